@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import type { DecisionAnswer, ResultRequest } from "../api/contract.ts";
+import type { JsonObject } from "../json/value.ts";
+import { copyArguments } from "./arguments.ts";
+import { type Call, type Execute, type Reporting, resolveSource } from "./call.ts";
+import type { Connection } from "./connection.ts";
+import { claim, lookAhead, type Patience, type Proposal, report } from "./decisions.ts";
+import { messageOf, type RunHalted } from "./errors.ts";
+import type { Halting } from "./halting.ts";
+import { type Denied, type Outcome, type Pending, type Ready, withheld } from "./outcome.ts";
+
+/** What the calls of one run share. */
+export interface RunScope {
+  connection: Connection;
+  halting: Halting;
+  onError(error: unknown): void;
+}
+
+export async function checkCall<Args>(scope: RunScope, call: Call<Args>): Promise<Ready | Pending | Denied> {
+  if (scope.halting.halted) return haltedDenial(scope.halting.halted);
+  const answer = await lookAhead(scope.connection, proposal(scope, call));
+  return answer.decision === "ask" && answer.ready
+    ? { status: "ready", id: answer.id }
+    : withhold(scope, answer, call.callId);
+}
+
+/** Decide, wait, run once with the approved arguments, report. */
+export async function executeCall<Args, Result>(
+  scope: RunScope,
+  call: Call<Args>,
+  execute: Execute<Args, Result>,
+  options: Patience & Reporting<Result>,
+): Promise<Outcome<Args, Result> | Pending> {
+  const { halting } = scope;
+  const signal = options.signal ? AbortSignal.any([halting.signal, options.signal]) : halting.signal;
+  let answer: DecisionAnswer | undefined;
+  try {
+    answer = await claim(scope.connection, proposal(scope, call), randomUUID(), {
+      waitMs: options.waitMs,
+      signal,
+    });
+    if (answer.decision !== "allow") return withhold(scope, answer, call.callId);
+    signal.throwIfAborted();
+  } catch (error) {
+    if (answer) await tell(scope, answer.id, () => ({ outcome: "not_run", summary: messageOf(error) }));
+    if (halting.halted) return { ...haltedDenial(halting.halted), id: answer?.id };
+    throw error;
+  }
+
+  const { id, reason } = answer;
+  const args = answer.args as Args;
+  let result: Result;
+  try {
+    result = await execute(args, {
+      id,
+      get signal(): AbortSignal {
+        halting.listen();
+        return signal;
+      },
+    });
+  } catch (error) {
+    await tell(scope, id, () => ({ outcome: "failed", summary: messageOf(error) }));
+    throw error;
+  }
+  const reported = await tell(scope, id, () => ({
+    outcome: options.failed?.(result) ? "failed" : "succeeded",
+    summary: options.summary?.(result),
+  }));
+  return { status: "ran", id, result, args, edited: answer.edited === true, reason, reported };
+}
+
+function proposal<Args>({ halting }: RunScope, call: Call<Args>): Proposal {
+  // Copied once: the caller may change its object while a reviewer is thinking.
+  const args = copyArguments(call.args);
+  return async () => ({
+    ...halting.identity,
+    call_id: call.callId,
+    tool: call.tool,
+    args,
+    facts: (await resolveSource(call.facts, args as Args)) as JsonObject | undefined,
+    evidence: await resolveSource(call.evidence, args as Args),
+    metadata: call.metadata,
+  });
+}
+
+function withhold({ halting }: RunScope, answer: DecisionAnswer, callId: string): Denied | Pending {
+  if (answer.halted)
+    halting.halt({ code: answer.code === "budget" ? "budget" : "killed", reason: answer.reason });
+  return withheld(answer, callId);
+}
+
+function haltedDenial({ code, message }: RunHalted): Denied {
+  return { status: "denied", code, reason: message, halted: true };
+}
+
+/** Never throws: the tool has run, and its caller must hear of that whatever happens here. */
+async function tell(scope: RunScope, id: string, describe: () => ResultRequest): Promise<boolean> {
+  try {
+    await report(scope.connection, id, describe());
+    return true;
+  } catch (cause) {
+    scope.onError(new Error(`The result of call ${id} was not recorded: ${messageOf(cause)}`, { cause }));
+    return false;
+  }
+}
