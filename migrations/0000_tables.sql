@@ -1,0 +1,71 @@
+CREATE TABLE "cursors" (
+	"name" text PRIMARY KEY NOT NULL,
+	"seq" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "audit_entries" (
+	"seq" bigint PRIMARY KEY NOT NULL,
+	"run_no" bigint,
+	"notable" boolean NOT NULL,
+	"hash" text NOT NULL,
+	"entry" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "calls" (
+	"key" uuid PRIMARY KEY NOT NULL,
+	"run_no" bigint NOT NULL,
+	"agent" text NOT NULL,
+	"tool" text NOT NULL,
+	"status" text NOT NULL,
+	"reviews" text,
+	"created_at" bigint NOT NULL,
+	"due_at" bigint,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "counters" (
+	"key" text PRIMARY KEY NOT NULL,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "kills" (
+	"key" text PRIMARY KEY NOT NULL,
+	"id" text NOT NULL,
+	"state" text NOT NULL,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "meters" (
+	"key" text PRIMARY KEY NOT NULL,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "receipts" (
+	"key" text PRIMARY KEY NOT NULL,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"key" text PRIMARY KEY NOT NULL,
+	"no" bigint NOT NULL,
+	"user_id" text,
+	"parent" text,
+	"doc" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "sealed_keys" (
+	"name" text PRIMARY KEY NOT NULL,
+	"sealed" text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX "audit_entries_by_run" ON "audit_entries" USING btree ("run_no");--> statement-breakpoint
+CREATE INDEX "audit_entries_notable" ON "audit_entries" USING btree ("seq") WHERE notable;--> statement-breakpoint
+CREATE INDEX "calls_due" ON "calls" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX "calls_open_by_run" ON "calls" USING btree ("run_no") WHERE due_at is not null;--> statement-breakpoint
+CREATE INDEX "calls_unsettled" ON "calls" USING btree ("created_at") WHERE status = 'claimed';--> statement-breakpoint
+CREATE INDEX "calls_pending" ON "calls" USING btree ("created_at") WHERE status = 'pending';--> statement-breakpoint
+CREATE INDEX "calls_asked" ON "calls" USING btree ("created_at") WHERE reviews is not null;--> statement-breakpoint
+CREATE INDEX "kills_by_id" ON "kills" USING btree ("id");--> statement-breakpoint
+CREATE INDEX "kills_by_state" ON "kills" USING btree ("state");--> statement-breakpoint
+CREATE INDEX "runs_by_user" ON "runs" USING btree ("user_id") WHERE user_id is not null;--> statement-breakpoint
+CREATE INDEX "runs_by_parent" ON "runs" USING btree ("parent") WHERE parent is not null;
