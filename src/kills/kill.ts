@@ -1,0 +1,29 @@
+import type { KillScope } from "../api/contract.ts";
+import type { Actor } from "../audit/entry.ts";
+
+export interface KillTarget {
+  scope: KillScope;
+  /** Absent for `all`. */
+  target?: string;
+  /** Narrows a `run` kill to one agent's run of that id. */
+  agent?: string;
+}
+
+export interface Kill extends KillTarget {
+  id: string;
+  reason: string;
+  by: Actor;
+  at: number;
+  /** How many requests it cancelled; set when none is left in its scope. */
+  cancelled?: number;
+  resumed?: { by: Actor; at: number };
+}
+
+export function killKey({ scope, target = "", agent = "" }: KillTarget): string {
+  return `${scope}\t${target}\t${agent}`;
+}
+
+/** Such as "run run-7f3a" or "everything". */
+export function describeTarget({ scope, target }: KillTarget): string {
+  return scope === "all" ? "everything" : `${scope} ${target}`;
+}
