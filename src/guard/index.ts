@@ -1,0 +1,3 @@
+export { createGuard } from "./guard.ts";
+export { injectionMarkers } from "./injection.ts";
+export * from "./types.ts";

@@ -1,0 +1,102 @@
+import { DETECTORS } from "./detectors/all.ts";
+import { anyOf, type Detector, type Finder } from "./detectors/detector.ts";
+import { fold, foldedOrigins, MAY_BE_DISGUISED } from "./fold.ts";
+import type { Pacer } from "./pacer.ts";
+import type { Entity } from "./types.ts";
+
+interface Span {
+  entity: Entity;
+  start: number;
+  end: number;
+}
+
+export type OnFound = (entity: Entity, value: string) => void;
+
+/** A mask can give its neighbour the boundary that it lacked, so masking repeats until nothing is found. */
+const MAX_PASSES = 4;
+
+const finders = new Map<Detector, Finder | Promise<Finder>>();
+
+function finderOf(detector: Detector): Finder | Promise<Finder> {
+  const finder = finders.get(detector) ?? detector.load();
+  finders.set(detector, finder);
+  return finder;
+}
+
+export function maskOf(entity: Entity): string {
+  return `[${entity}]`;
+}
+
+/** Overlapping spans become one mask, named after the span that starts first. */
+function applyMasks(text: string, spans: readonly Span[]): string {
+  let masked = "";
+  let copied = 0;
+  for (const { entity, start, end } of spans) {
+    if (start >= copied) masked += text.slice(copied, start) + maskOf(entity);
+    copied = Math.max(copied, end);
+  }
+  return masked + text.slice(copied);
+}
+
+/** Finds and masks a set of entities in one string. */
+export class Scanner {
+  private readonly detectors: readonly Detector[];
+  private readonly shortest: number;
+  private readonly hint: RegExp;
+
+  constructor(entities: ReadonlySet<Entity>) {
+    this.detectors = DETECTORS.filter(({ entity }) => entities.has(entity));
+    this.shortest = Math.min(...this.detectors.map(({ shortest }) => shortest));
+    this.hint = anyOf(this.detectors.map(({ hint }) => hint));
+  }
+
+  /** False is certain. */
+  mayFind(text: string): boolean {
+    if (text.length < this.shortest) return false;
+    return this.hint.test(text) || (MAY_BE_DISGUISED.test(text) && this.hint.test(fold(text)));
+  }
+
+  async mask(text: string, pacer: Pacer, onFound?: OnFound): Promise<string> {
+    let masked = text;
+    for (let pass = 1; ; pass++) {
+      const spans = await this.find(masked, pacer);
+      const [first] = spans;
+      if (!first) return masked;
+      for (const { entity, start, end } of spans) {
+        onFound?.(entity, masked.slice(start, end));
+        if (pacer.due) await pacer.pause();
+      }
+      // Only text built to need a pass for each secret gets this far, and it would take quadratic time.
+      if (pass === MAX_PASSES) return maskOf(first.entity);
+      masked = applyMasks(masked, spans);
+    }
+  }
+
+  /** Reads the text both as written and folded, since dropping an invisible character can remove a boundary. */
+  private async find(text: string, pacer: Pacer): Promise<Span[]> {
+    const spans = await this.findAsWritten(text, pacer);
+    const folded = fold(text);
+    const disguised = folded === text ? [] : await this.findAsWritten(folded, pacer);
+    if (disguised.length > 0) {
+      const { starts, ends } = foldedOrigins(text);
+      for (const { entity, start, end } of disguised) {
+        spans.push({ entity, start: starts[start] ?? 0, end: ends[end - 1] ?? text.length });
+      }
+    }
+    return spans.sort((a, b) => a.start - b.start || b.end - a.end);
+  }
+
+  private async findAsWritten(text: string, pacer: Pacer): Promise<Span[]> {
+    const spans: Span[] = [];
+    for (const detector of this.detectors) {
+      if (pacer.due) await pacer.pause();
+      if (text.length < detector.shortest || !detector.hint.test(text)) continue;
+      const find = await finderOf(detector);
+      for (const range of find(text)) {
+        if (range) spans.push({ entity: detector.entity, start: range[0], end: range[1] });
+        if (pacer.due) await pacer.pause();
+      }
+    }
+    return spans;
+  }
+}
