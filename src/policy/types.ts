@@ -1,5 +1,8 @@
+import type { RE2JS } from "re2js";
 import type { Entity, GuardOptions } from "../guard/types.ts";
 import type { Json, JsonObject } from "../json/value.ts";
+import type { Expression } from "./cel/expression.ts";
+import type { Template } from "./cel/template.ts";
 
 /** A loaded policy: checked, compiled and with every default filled in. */
 export interface Policy {
@@ -21,6 +24,8 @@ export interface Policy {
   audit: AuditSettings;
   /** The weekly digest; `weekday` is 0 for Sunday. */
   digest: { channel: string; weekday: number; hour: number } | null;
+  /** What loads but is probably a mistake, each as `file:line: cause (suggestion)`. */
+  warnings: readonly string[];
 }
 
 export type Principal = { role: "agent" | "operator"; name: string };
@@ -73,6 +78,35 @@ export interface Tool {
   exempt: ReadonlyMap<string, readonly Entity[]>;
   /** Facts that the service fetches itself. */
   lookups: readonly Lookup[];
+  /** Unlike `args`, open: facts that are not declared pass. */
+  facts: ReadonlyMap<string, Field> | null;
+  /** Whether it declares any `money`. If not, a plain number with `ask_above` is its amount. */
+  takesMoney: boolean;
+  summary: Template | null;
+  review: string;
+  otherwise: Effect | null;
+  rules: readonly Rule[];
+  limits: readonly Limit[];
+}
+
+export type Effect = "allow" | "ask" | "deny";
+
+export interface Rule {
+  effect: Effect;
+  /** Its `name`, or else its condition. */
+  label: string;
+  condition: Expression;
+  reason: Template;
+  review: string;
+}
+
+/** A limit as it applies to one tool. */
+export interface Limit extends Pick<LimitUse, "name" | "window" | "review" | "field" | "format"> {
+  /** Null counts the calls. */
+  sum: Expression | null;
+  per: Expression | null;
+  askAbove: bigint | Expression | null;
+  denyAbove: bigint | Expression | null;
 }
 
 export interface Field {
@@ -96,11 +130,36 @@ export interface Field {
   currency?: string;
   askAbove?: number;
   denyAbove?: number;
+  /** Its place in the call, such as `amount_inr`, `items[].qty` or `facts.order.owner`. */
+  label: string;
+  min?: number;
+  max?: number;
+  maxLength?: number;
+  maxItems?: number;
+  pattern?: RE2JS;
+  /** Of a `list`. */
+  items?: Field;
+  /** Of an `object`. */
+  fields?: ReadonlyMap<string, Field>;
+  /** An `email`'s domains or a `url`'s hosts, in lower case. `*.` stands for any subdomain. */
+  hosts?: readonly string[];
+  /** Of a `url`. */
+  schemes?: readonly string[];
+  /** The directories of a `path`. */
+  within?: readonly string[];
 }
 
 export interface Lookup {
   /** The answer becomes `facts.NAME`. */
   name: string;
+  /** Scheme, host and port, which no value can change. */
+  origin: string;
+  /** The path and query: fixed text, and the values to escape into it. */
+  target: readonly (string | Expression)[];
+  /** Values may name environment variables. */
+  headers: Readonly<Record<string, string>>;
+  timeoutMs: number;
+  maxBytes: number;
 }
 
 export const WEBHOOK_EVENTS = ["review", "expiry", "kill", "budget", "guard", "checkpoint"] as const;
