@@ -60,31 +60,31 @@ CREATE TABLE "sealed_keys" (
 --> statement-breakpoint
 CREATE TABLE "slack_lanes" (
 	"name" text PRIMARY KEY NOT NULL,
-	"paused_until" bigint DEFAULT 0 NOT NULL,
-	"turn" bigint DEFAULT 0 NOT NULL,
-	"problem" text,
-	"problem_since" bigint
+	"paused_until" bigint NOT NULL,
+	"problem" text
 );
 --> statement-breakpoint
 CREATE TABLE "slack_messages" (
 	"key" text PRIMARY KEY NOT NULL,
+	"no" bigserial NOT NULL,
 	"topic" text,
 	"subject" text NOT NULL,
 	"lane" text NOT NULL,
 	"priority" integer NOT NULL,
-	"turn" bigint NOT NULL,
+	"turn" bigint DEFAULT 0 NOT NULL,
 	"run_no" bigint,
 	"dirty" boolean DEFAULT true NOT NULL,
+	"dirty_since" bigint NOT NULL,
 	"version" integer DEFAULT 0 NOT NULL,
 	"sleep_until" bigint,
 	"lease" text,
 	"failures" integer DEFAULT 0 NOT NULL,
-	"doubt_until" bigint,
+	"doubted_at" bigint,
+	"recheck_at" bigint,
+	"lost_since" bigint,
 	"channel" text,
 	"ts" text,
-	"drawn" text,
-	"dirty_since" bigint NOT NULL,
-	"created_at" bigint NOT NULL
+	"drawn" text
 );
 --> statement-breakpoint
 CREATE INDEX "audit_entries_by_run" ON "audit_entries" USING btree ("run_no");--> statement-breakpoint
@@ -98,8 +98,9 @@ CREATE INDEX "kills_by_id" ON "kills" USING btree ("id");--> statement-breakpoin
 CREATE INDEX "kills_by_state" ON "kills" USING btree ("state");--> statement-breakpoint
 CREATE INDEX "runs_by_user" ON "runs" USING btree ("user_id") WHERE user_id is not null;--> statement-breakpoint
 CREATE INDEX "runs_by_parent" ON "runs" USING btree ("parent") WHERE parent is not null;--> statement-breakpoint
-CREATE INDEX "slack_messages_ready" ON "slack_messages" USING btree ("lane","priority","turn") WHERE dirty and sleep_until is null;--> statement-breakpoint
+CREATE INDEX "slack_messages_ready" ON "slack_messages" USING btree ("lane","priority","turn","no") WHERE dirty and sleep_until is null;--> statement-breakpoint
 CREATE INDEX "slack_messages_asleep" ON "slack_messages" USING btree ("sleep_until") WHERE sleep_until is not null;--> statement-breakpoint
+CREATE INDEX "slack_messages_doubted" ON "slack_messages" USING btree ("recheck_at") WHERE recheck_at is not null;--> statement-breakpoint
 CREATE INDEX "slack_messages_dirty" ON "slack_messages" USING btree ("dirty_since") WHERE dirty;--> statement-breakpoint
 CREATE INDEX "slack_messages_by_topic" ON "slack_messages" USING btree ("topic");--> statement-breakpoint
-CREATE INDEX "slack_messages_by_run" ON "slack_messages" USING btree ("run_no") WHERE dirty and ts is null;
+CREATE INDEX "slack_messages_by_run" ON "slack_messages" USING btree ("run_no","turn") WHERE dirty and ts is null;
