@@ -1,3 +1,15 @@
+CREATE TABLE "audit_checkpoints" (
+	"token" text PRIMARY KEY NOT NULL,
+	"kind" text NOT NULL,
+	"seq" bigint NOT NULL,
+	"at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "audit_keys" (
+	"key" text PRIMARY KEY NOT NULL,
+	"proof" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "cursors" (
 	"name" text PRIMARY KEY NOT NULL,
 	"seq" bigint NOT NULL
@@ -87,6 +99,22 @@ CREATE TABLE "slack_messages" (
 	"drawn" text
 );
 --> statement-breakpoint
+CREATE TABLE "webhook_deliveries" (
+	"id" text PRIMARY KEY NOT NULL,
+	"webhook" text NOT NULL,
+	"body" text NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"due_at" bigint NOT NULL,
+	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "webhook_endpoints" (
+	"name" text PRIMARY KEY NOT NULL,
+	"seen_at" bigint NOT NULL,
+	"gone" text
+);
+--> statement-breakpoint
+CREATE INDEX "audit_checkpoints_by_seq" ON "audit_checkpoints" USING btree ("kind","seq");--> statement-breakpoint
 CREATE INDEX "audit_entries_by_run" ON "audit_entries" USING btree ("run_no");--> statement-breakpoint
 CREATE INDEX "audit_entries_notable" ON "audit_entries" USING btree ("seq") WHERE notable;--> statement-breakpoint
 CREATE INDEX "calls_due" ON "calls" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
@@ -103,4 +131,5 @@ CREATE INDEX "slack_messages_asleep" ON "slack_messages" USING btree ("sleep_unt
 CREATE INDEX "slack_messages_doubted" ON "slack_messages" USING btree ("recheck_at") WHERE recheck_at is not null;--> statement-breakpoint
 CREATE INDEX "slack_messages_dirty" ON "slack_messages" USING btree ("dirty_since") WHERE dirty;--> statement-breakpoint
 CREATE INDEX "slack_messages_by_topic" ON "slack_messages" USING btree ("topic");--> statement-breakpoint
-CREATE INDEX "slack_messages_by_run" ON "slack_messages" USING btree ("run_no","turn") WHERE dirty and ts is null;
+CREATE INDEX "slack_messages_by_run" ON "slack_messages" USING btree ("run_no","turn") WHERE dirty and ts is null;--> statement-breakpoint
+CREATE INDEX "webhook_deliveries_due" ON "webhook_deliveries" USING btree ("webhook","due_at");
