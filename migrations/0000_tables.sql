@@ -99,6 +99,10 @@ CREATE TABLE "slack_messages" (
 	"drawn" text
 );
 --> statement-breakpoint
+CREATE TABLE "digests" (
+	"day" text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "webhook_deliveries" (
 	"id" text PRIMARY KEY NOT NULL,
 	"webhook" text NOT NULL,
