@@ -1,0 +1,64 @@
+import type { Call, Person } from "../../approvals/call.ts";
+import { listCalls } from "../../approvals/queries.ts";
+import { isListed, isMet, reviewsOf } from "../../approvals/reviewers.ts";
+import type { Kill } from "../../kills/kill.ts";
+import { activeKills } from "../../kills/queries.ts";
+import type { Policy } from "../../policy/types.ts";
+import { activeRuns } from "../../runs/queries.ts";
+import type { Core } from "../../service/core.ts";
+import { isOnCall, isOwner } from "../on-call/access.ts";
+import type { ActiveRun } from "../on-call/runs.ts";
+import type { HomeTuning } from "./tuning.ts";
+
+/** How many pending requests are read. Past this the count is "or more", so a backlog costs nothing. */
+const MOST_PENDING = 100;
+const MOST_RUNS_READ = 60;
+
+/** What one person may see. A part that is absent is none of their business. */
+export interface Overview {
+  waiting?: { calls: Call[]; hasMore: boolean };
+  kills?: Kill[];
+  runs?: ActiveRun[];
+  tuning?: HomeTuning;
+}
+
+export async function loadOverview(
+  core: Core,
+  person: Person,
+  tuning: () => HomeTuning | undefined,
+): Promise<Overview> {
+  const { orm } = core.db;
+  const policy = core.policy();
+  const onCall = isOnCall(policy, person);
+  const reviews = [...policy.reviews.values()]
+    .filter((review) => isListed(review, person))
+    .map(({ name }) => name);
+  const owned = [...policy.agents.keys()].filter((agent) => isOwner(policy, agent, person));
+
+  const [pending, kills, runs] = await Promise.all([
+    reviews.length > 0 ? listCalls(orm, { status: "pending", reviews, limit: MOST_PENDING + 1 }) : undefined,
+    onCall ? activeKills(orm) : undefined,
+    onCall || owned.length > 0 ? activeRuns(orm, MOST_RUNS_READ) : undefined,
+  ]);
+  const figures = onCall || reviews.length > 0 ? tuning() : undefined;
+  const mayTune = ({ review }: { review: string }): boolean => onCall || reviews.includes(review);
+  return {
+    waiting: pending && {
+      calls: pending.slice(0, MOST_PENDING).filter((call) => waitsFor(policy, call, person, core.now())),
+      hasMore: pending.length > MOST_PENDING,
+    },
+    kills,
+    runs: runs?.filter((run) => onCall || owned.includes(run.agent)),
+    tuning: figures && {
+      ...figures,
+      rules: figures.rules.filter(mayTune),
+      advice: figures.advice.filter(mayTune),
+    },
+  };
+}
+
+/** Not once they have voted, or their own reviews are met and only others' are left. */
+function waitsFor(policy: Policy, { approval, deadline = 0 }: Call, person: Person, now: number): boolean {
+  if (!approval || deadline <= now || approval.votes.some((vote) => vote.id === person.id)) return false;
+  return reviewsOf(policy, approval.reviews, person).some((review) => !isMet(policy, review, approval.votes));
+}

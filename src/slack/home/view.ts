@@ -1,0 +1,109 @@
+import type { HomeView, KnownBlock } from "@slack/types";
+import type { Person } from "../../approvals/call.ts";
+import type { Kill, KillTarget } from "../../kills/kill.ts";
+import type { Policy } from "../../policy/types.ts";
+import { drawTuning } from "../../stats/blocks.ts";
+import { count } from "../../stats/wording.ts";
+import { button } from "../actions.ts";
+import { encodeOrder, haltButton } from "../on-call/buttons.ts";
+import { type ActiveRun, describeActivity } from "../on-call/runs.ts";
+import { drawKills } from "../on-call/status.ts";
+import { context, dateLeaf, leaf, line, plain, richText, section } from "../text.ts";
+import type { Overview } from "./overview.ts";
+import { TIMELINE } from "./timeline.ts";
+import { type HomeTuning, TUNING_DAYS, TUNING_REQUESTS } from "./tuning.ts";
+import { drawWaiting } from "./waiting.ts";
+
+// Slack allows 100 blocks: 50 for requests, 18 for halts, 22 for runs and 5 for tuning.
+const MOST_WAITING = 12;
+const MOST_RUNS = 10;
+
+const NO_PART =
+  "Countersign asks people before AI agents do anything risky. The policy does not name you as a reviewer, an agent's owner or on-call, so there is nothing here for you.";
+
+export function drawHome(
+  policy: Policy,
+  person: Person,
+  { waiting, kills, runs, tuning }: Overview,
+): HomeView {
+  const blocks = [
+    ...(waiting ? waitingPart(policy, person, waiting) : []),
+    ...(kills ? haltedPart(kills) : []),
+    ...(runs ? runsPart(runs, kills) : []),
+    ...(tuning?.rules.length ? tuningPart(tuning) : []),
+  ];
+  return blocks.length > 0 ? { type: "home", blocks } : homeSaying(NO_PART);
+}
+
+export function homeSaying(text: string): HomeView {
+  return { type: "home", blocks: [section(plain(text))] };
+}
+
+function header(text: string): KnownBlock {
+  return { type: "header", text: plain(text, 150) };
+}
+
+function waitingPart(
+  policy: Policy,
+  person: Person,
+  { calls, hasMore }: NonNullable<Overview["waiting"]>,
+): KnownBlock[] {
+  if (calls.length === 0) {
+    const text = hasMore
+      ? "You have answered the oldest requests. Newer ones are in the channel."
+      : "Nothing waits for you.";
+    return [header("Waiting for you"), context(plain(text))];
+  }
+  const more = hasMore || calls.length > MOST_WAITING;
+  return [
+    header(`Waiting for you (${calls.length}${hasMore ? "+" : ""})`),
+    ...calls.slice(0, MOST_WAITING).flatMap((call) => drawWaiting(policy, call, person)),
+    ...(more ? [context(plain("These are the oldest. The next appear as you answer."))] : []),
+  ];
+}
+
+function haltedPart(kills: readonly Kill[]): KnownBlock[] {
+  if (kills.length === 0) return [header("Halted"), context(plain("Nothing is halted."))];
+  return [header(`Halted (${count(kills.length)})`), ...drawKills(kills)];
+}
+
+/** Only on-call is shown `kills`, and only on-call can halt. */
+function runsPart(runs: readonly ActiveRun[], kills: readonly Kill[] | undefined): KnownBlock[] {
+  if (runs.length === 0) return [header("Active runs"), context(plain("No run is active."))];
+  const rows = runs.slice(0, MOST_RUNS).flatMap((run): KnownBlock[] => {
+    const target: KillTarget = { scope: "run", target: run.runId, agent: run.agent };
+    const isHalted = kills?.some((kill) => names(kill, run));
+    const halt =
+      kills && !isHalted ? [haltButton("Halt", { ...target, reason: "halted from App Home" })] : [];
+    return [
+      richText(
+        line(leaf(run.runId, { bold: true }, 100), ...(isHalted ? [" ⛔ halted"] : [])),
+        line(
+          `${describeActivity(run)} · last active `,
+          dateLeaf(run.lastAt - (run.lastAt % 60_000), "{time}"),
+        ),
+      ),
+      { type: "actions", elements: [button("Timeline", TIMELINE, encodeOrder(target)), ...halt] },
+    ];
+  });
+  const more =
+    runs.length > MOST_RUNS ? [context(plain(`These are the ${MOST_RUNS} most recently active.`))] : [];
+  return [header("Active runs"), ...rows, ...more];
+}
+
+/** Whether the kill names this run. One that reaches it through a parent leaves its Halt button, harmlessly. */
+function names({ scope, target, agent }: Kill, run: ActiveRun): boolean {
+  if (scope === "run") return target === run.runId && (agent ?? run.agent) === run.agent;
+  return (
+    scope === "all" ||
+    (scope === "agent" && target === run.agent) ||
+    (scope === "user" && target === run.user)
+  );
+}
+
+function tuningPart(tuning: HomeTuning): KnownBlock[] {
+  const period = tuning.truncated
+    ? `The latest ${count(TUNING_REQUESTS)} requests`
+    : `Requests of the last ${TUNING_DAYS} days`;
+  return [header("Tuning"), context(plain(`${period} that have ended.`)), ...drawTuning(tuning)];
+}

@@ -1,0 +1,71 @@
+import type { KnownBlock } from "@slack/types";
+import { and, asc, gt, sql } from "drizzle-orm";
+import type { Entry, EntryData } from "../../audit/entry.ts";
+import { type Amounts, formatMeasure, MEASURES } from "../../budgets/meter.ts";
+import { getMeter } from "../../budgets/queries.ts";
+import type { Orm } from "../../db/database.ts";
+import { auditEntries } from "../../ledger/schema.ts";
+import { ACTIONS, button, encodeGrant } from "../actions.ts";
+import type { SlackContext } from "../context.ts";
+import { context, cut, type Drawing, date, dateLeaf, leaf, line, mrkdwn, richText } from "../text.ts";
+
+type Grant = Extract<Entry, { type: "budget_grant" }>;
+
+export async function drawBudgetNotice({ core }: SlackContext, entry: Entry): Promise<Drawing> {
+  if (entry.type !== "budget_stop") throw new TypeError(`a budget notice cannot show a ${entry.type} entry`);
+  const { data, seq } = entry;
+  const meter = await getMeter(core.db.orm, data.meter);
+  const isSpent = meter?.stop?.seq === seq;
+  const title = `${isSpent ? "💸 " : ""}${whoseBudget(entry.agent ?? "An agent", data)} ran out`;
+  const summary = richText(line(leaf(title, { bold: true })), line(cut(data.reason, 600)));
+  const when = date(Date.parse(entry.at));
+
+  if (isSpent) {
+    const value = encodeGrant({ meter: data.meter, stop: seq });
+    const blocks: KnownBlock[] = [
+      summary,
+      context(
+        mrkdwn(
+          `${when} · Its steps and tool calls are denied. The agent's owner or on-call can grant the same allowance again.`,
+        ),
+      ),
+      { type: "actions", elements: [button("Grant more", ACTIONS.grant, value, { style: "primary" })] },
+    ];
+    return { text: "An agent has run out of budget.", blocks };
+  }
+  const grant = await grantAfter(core.db.orm, seq);
+  const outcome = grant
+    ? line(
+        `✅ ${cut(grant.data.name, 80)} granted ${listAmounts(grant.data.granted)} more, `,
+        dateLeaf(Date.parse(grant.at)),
+      )
+    : line("This stop is no longer in force.");
+  return {
+    text: "An agent that ran out of budget can go on.",
+    blocks: [summary, context(mrkdwn(when)), richText(outcome)],
+  };
+}
+
+function whoseBudget(agent: string, { kind, subject = "" }: EntryData["budget_stop"]): string {
+  if (kind === "run") return `The budget of ${agent}'s run ${subject}`;
+  return kind === "perDay" ? `The daily budget of ${agent}` : `The daily budget of ${agent} for ${subject}`;
+}
+
+function listAmounts(amounts: Amounts): string {
+  const given = MEASURES.filter((measure) => amounts[measure] !== undefined);
+  return new Intl.ListFormat("en-GB").format(
+    given.map((measure) => formatMeasure(measure, amounts[measure])),
+  );
+}
+
+/** The grant that answered a stop. Quotes inside an entry's strings are escaped, so no value can match. */
+async function grantAfter(orm: Orm, stop: number): Promise<Grant | undefined> {
+  const isGrant = sql`notable and entry like '%"type":"budget_grant"%' and entry ~ ${`"stop":${stop}[,}]`}`;
+  const rows = await orm
+    .select({ entry: auditEntries.entry })
+    .from(auditEntries)
+    .where(and(gt(auditEntries.seq, stop), isGrant))
+    .orderBy(asc(auditEntries.seq))
+    .limit(1);
+  return rows.map((row) => JSON.parse(row.entry) as Entry).find((entry) => entry.type === "budget_grant");
+}

@@ -1,0 +1,78 @@
+import type { App, SlashCommand } from "@slack/bolt";
+import { actorOf, type SlackContext } from "../context.ts";
+import { tellPrivately } from "../reply.ts";
+import { authorize, TO_HALT, TO_RESUME, TO_SEE_HALTS } from "./access.ts";
+import {
+  type Answer,
+  answerOf,
+  drawAnswer,
+  HALTING,
+  inTime,
+  RESUMING,
+  SHOWING,
+  sentenceOf,
+  stillWorking,
+  type Wording,
+} from "./answer.ts";
+import { askFirst, haltNamed } from "./halt.ts";
+import { HELP } from "./help.ts";
+import { type Command, parseCommand } from "./parse.ts";
+import { openPicker } from "./picker.ts";
+import { resumeNamed } from "./resume.ts";
+import { status } from "./status.ts";
+
+export function registerCommand(app: App, ctx: SlackContext): void {
+  app.command("/agent-kill", async ({ command: slash, ack, respond }) => {
+    const command = parseCommand(slash.text ?? "");
+    const wording = wordingOf(command);
+    const work = answerOf(ctx, wording, () => obey(ctx, command, slash));
+
+    // The acknowledgement waits for the commit where it can, so that "Halted" is the first thing seen.
+    const early = await inTime(work);
+    const first = early === "late" ? stillWorking(wording) : early;
+    await (first ? ack(drawAnswer(first)) : ack());
+    if (early !== "late") return;
+
+    const answer = await work;
+    if (!answer) return;
+    await respond({ ...drawAnswer(answer), response_type: "ephemeral" }).catch(() =>
+      tellPrivately(ctx, slash, sentenceOf(answer)),
+    );
+  });
+}
+
+function wordingOf(command: Command): Wording {
+  if (command.kind === "resume") return RESUMING;
+  return command.kind === "status" ? SHOWING : HALTING;
+}
+
+/** Undefined when a modal is the answer. */
+async function obey(ctx: SlackContext, command: Command, slash: SlashCommand): Promise<Answer | undefined> {
+  const { user_id: user, trigger_id: once } = slash;
+  switch (command.kind) {
+    case "help":
+      return HELP;
+    case "invalid":
+      return {
+        done: false,
+        lead: "Nothing was halted or resumed.",
+        detail: command.problem,
+        blocks: HELP.blocks,
+      };
+    case "status":
+      await authorize(ctx, user, TO_SEE_HALTS);
+      return status(ctx);
+    case "resume":
+      return resumeNamed(ctx, command.named, { by: actorOf(await authorize(ctx, user, TO_RESUME)), once });
+    case "picker":
+      await authorize(ctx, user, TO_HALT);
+      return openPicker(ctx, slash.trigger_id);
+    case "unsure":
+      await authorize(ctx, user, TO_HALT);
+      return askFirst(command.named, command.reason);
+    case "kill": {
+      const by = actorOf(await authorize(ctx, user, TO_HALT));
+      return haltNamed(ctx, command.named, command.reason, { by, once });
+    }
+  }
+}
