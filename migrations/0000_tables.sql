@@ -36,32 +36,34 @@ CREATE TABLE "calls" (
 );
 --> statement-breakpoint
 CREATE TABLE "counters" (
-	"key" text PRIMARY KEY NOT NULL,
+	"key" text COLLATE "C" PRIMARY KEY NOT NULL,
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "kills" (
-	"key" text PRIMARY KEY NOT NULL,
+	"key" text COLLATE "C" PRIMARY KEY NOT NULL,
 	"id" text NOT NULL,
 	"state" text NOT NULL,
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "meters" (
-	"key" text PRIMARY KEY NOT NULL,
+	"key" text COLLATE "C" PRIMARY KEY NOT NULL,
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "receipts" (
-	"key" text PRIMARY KEY NOT NULL,
+	"key" text COLLATE "C" PRIMARY KEY NOT NULL,
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "runs" (
-	"key" text PRIMARY KEY NOT NULL,
+	"key" text COLLATE "C" PRIMARY KEY NOT NULL,
 	"no" bigint NOT NULL,
-	"user_id" text,
-	"parent" text,
+	"user_id" text COLLATE "C",
+	"parent" text COLLATE "C",
+	"parent_agent" text COLLATE "C",
+	"call_prefix" text NOT NULL,
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
@@ -122,7 +124,6 @@ CREATE INDEX "audit_checkpoints_by_seq" ON "audit_checkpoints" USING btree ("kin
 CREATE INDEX "audit_entries_by_run" ON "audit_entries" USING btree ("run_no");--> statement-breakpoint
 CREATE INDEX "audit_entries_notable" ON "audit_entries" USING btree ("seq") WHERE notable;--> statement-breakpoint
 CREATE INDEX "calls_due" ON "calls" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
-CREATE INDEX "calls_open_by_run" ON "calls" USING btree ("run_no") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "calls_unsettled" ON "calls" USING btree ("created_at") WHERE status = 'claimed';--> statement-breakpoint
 CREATE INDEX "calls_pending" ON "calls" USING btree ("created_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "calls_asked" ON "calls" USING btree ("created_at") WHERE reviews is not null;--> statement-breakpoint
@@ -130,6 +131,7 @@ CREATE INDEX "kills_by_id" ON "kills" USING btree ("id");--> statement-breakpoin
 CREATE INDEX "kills_by_state" ON "kills" USING btree ("state");--> statement-breakpoint
 CREATE INDEX "runs_by_user" ON "runs" USING btree ("user_id") WHERE user_id is not null;--> statement-breakpoint
 CREATE INDEX "runs_by_parent" ON "runs" USING btree ("parent") WHERE parent is not null;--> statement-breakpoint
+CREATE INDEX "runs_by_parent_agent" ON "runs" USING btree ("parent_agent") WHERE parent_agent is not null;--> statement-breakpoint
 CREATE INDEX "slack_messages_ready" ON "slack_messages" USING btree ("lane","priority","turn","no") WHERE dirty and sleep_until is null;--> statement-breakpoint
 CREATE INDEX "slack_messages_asleep" ON "slack_messages" USING btree ("sleep_until") WHERE sleep_until is not null;--> statement-breakpoint
 CREATE INDEX "slack_messages_doubted" ON "slack_messages" USING btree ("recheck_at") WHERE recheck_at is not null;--> statement-breakpoint

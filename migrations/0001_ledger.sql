@@ -85,8 +85,10 @@ BEGIN
       SET status = excluded.status, reviews = excluded.reviews, due_at = excluded.due_at, doc = excluded.doc;
   END IF;
   IF new_runs <> '' THEN
-    INSERT INTO runs (key, no, user_id, parent, doc) SELECT f[1], f[2]::bigint, f[3], f[4], f[5] FROM ledger_rows(new_runs) f
-      ON CONFLICT (key) DO UPDATE SET user_id = excluded.user_id, parent = excluded.parent, doc = excluded.doc;
+    INSERT INTO runs (key, no, user_id, parent, parent_agent, call_prefix, doc)
+      SELECT f[1], f[2]::bigint, f[3], f[4], f[5], f[6], f[7] FROM ledger_rows(new_runs) f
+      ON CONFLICT (key) DO UPDATE
+      SET user_id = excluded.user_id, parent = excluded.parent, parent_agent = excluded.parent_agent, doc = excluded.doc;
   END IF;
   IF new_kills <> '' THEN
     INSERT INTO kills (key, id, state, doc) SELECT f[1], f[2], f[3], f[4] FROM ledger_rows(new_kills) f

@@ -1,8 +1,10 @@
 // The ledger's tables. A `doc` is the row's record as JSON; the other columns copy what queries filter on.
 import { sql } from "drizzle-orm";
-import { bigint, boolean, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { bigint, boolean, customType, index, pgTable, text, uuid } from "drizzle-orm/pg-core";
 
-const whole = (name: string) => bigint(name, { mode: "number" });
+const whole = (column: string) => bigint(column, { mode: "number" });
+/** Compared byte by byte: quicker than a locale's order, and keys with one prefix stay together. */
+const name = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' });
 
 export const auditEntries = pgTable(
   "audit_entries",
@@ -36,7 +38,6 @@ export const calls = pgTable(
   },
   (table) => [
     index("calls_due").on(table.dueAt).where(sql`due_at is not null`),
-    index("calls_open_by_run").on(table.runNo).where(sql`due_at is not null`),
     index("calls_unsettled").on(table.createdAt).where(sql`status = 'claimed'`),
     index("calls_pending").on(table.createdAt).where(sql`status = 'pending'`),
     index("calls_asked").on(table.createdAt).where(sql`reviews is not null`),
@@ -46,22 +47,27 @@ export const calls = pgTable(
 export const runs = pgTable(
   "runs",
   {
-    key: text("key").primaryKey(),
+    key: name("key").primaryKey(),
     no: whole("no").notNull(),
-    user: text("user_id"),
-    parent: text("parent"),
+    user: name("user_id"),
+    parent: name("parent"),
+    /** Set where the parent is another agent's. */
+    parentAgent: name("parent_agent"),
+    /** The start of the keys of all its calls. */
+    callPrefix: text("call_prefix").notNull(),
     doc: text("doc").notNull(),
   },
   (table) => [
     index("runs_by_user").on(table.user).where(sql`user_id is not null`),
     index("runs_by_parent").on(table.parent).where(sql`parent is not null`),
+    index("runs_by_parent_agent").on(table.parentAgent).where(sql`parent_agent is not null`),
   ],
 );
 
 export const kills = pgTable(
   "kills",
   {
-    key: text("key").primaryKey(),
+    key: name("key").primaryKey(),
     id: text("id").notNull(),
     state: text("state", { enum: ["cancelling", "active", "resumed"] }).notNull(),
     doc: text("doc").notNull(),
@@ -69,7 +75,7 @@ export const kills = pgTable(
   (table) => [index("kills_by_id").on(table.id), index("kills_by_state").on(table.state)],
 );
 
-const keyed = () => ({ key: text("key").primaryKey(), doc: text("doc").notNull() });
+const keyed = () => ({ key: name("key").primaryKey(), doc: text("doc").notNull() });
 
 /** Running totals of limits, and counts of pending requests. */
 export const counters = pgTable("counters", keyed());
