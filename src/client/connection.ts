@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isTransient } from "./errors.ts";
 import {
   DEFAULT_TIMEOUT_MS,
@@ -59,5 +58,7 @@ export function backoffMs(failures: number): number {
 
 /** Rejects with the signal's own reason. */
 export async function pause(ms: number, { signal, background }: RequestOptions = {}): Promise<void> {
+  // Loaded on demand, for the hook's sake: most requests never wait.
+  const { setTimeout: sleep } = process.getBuiltinModule("node:timers/promises");
   await sleep(ms, undefined, { signal, ref: !background }).catch(() => signal?.throwIfAborted());
 }

@@ -55,3 +55,8 @@ export function isTransient(error: unknown): error is CountersignError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The call itself cannot be accepted, which its model can learn from. */
+export function isBadProposal(error: unknown): error is CountersignError {
+  return error instanceof CountersignError && ["invalid", "too_large", "conflict"].includes(error.kind);
+}

@@ -80,7 +80,7 @@ export async function open(
 
 function start(endpoint: Endpoint, method: string, path: string, options: RequestOptions): ClientRequest {
   const url = new URL(endpoint.url + path);
-  // Loaded on demand: TLS alone would cost the hook a fifth of its time. Both default agents keep alive.
+  // Loaded on demand, so that the hook pays for TLS only when it uses it. Both default agents keep alive.
   const http =
     url.protocol === "https:"
       ? process.getBuiltinModule("node:https")
