@@ -41,6 +41,15 @@ export function decodeGrant(value: string | undefined): GrantValue | undefined {
   return parts && { stop: parts[0], meter: parts[1] };
 }
 
+export function encodePage(id: string, page: number): string {
+  return `${page}:${id}`;
+}
+
+export function decodePage(value: string | undefined): { id: string; page: number } | undefined {
+  const parts = numbered(value);
+  return parts && { page: parts[0], id: parts[1] };
+}
+
 function numbered(value: string | undefined): [number, string] | undefined {
   const [, number, rest] = /^(\d{1,15}):(.+)$/s.exec(value ?? "") ?? [];
   return rest === undefined ? undefined : [Number(number), rest];

@@ -49,3 +49,8 @@ export function classify(error: unknown): Failure {
   }
   return { kind: "unknown", code: statusCode ? `http_${statusCode}` : "no_answer" };
 }
+
+export function isFromSlack(error: unknown): boolean {
+  const { code, data, statusCode } = (error ?? {}) as SlackError;
+  return String(code).startsWith("slack_") || data?.error !== undefined || statusCode !== undefined;
+}

@@ -1,6 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import type { Orm } from "../../db/database.ts";
 import { slackMessages } from "../schema.ts";
+import { PRIORITY, type Subject } from "./message.ts";
 
 export interface Notice {
   /** A second notice with the same key is dropped. */
@@ -19,12 +20,10 @@ export async function enqueueNotice(tx: Orm, notice: Notice, now: number): Promi
     .insert(slackMessages)
     .values({
       key: `notice:${key}`,
-      subject: JSON.stringify({ kind: "notice", text, blocks }),
+      subject: JSON.stringify({ kind: "notice", text, blocks } satisfies Subject),
       lane: channel,
-      priority: 1,
-      turn: now,
+      priority: PRIORITY.notice,
       dirtySince: now,
-      createdAt: now,
     })
     .onConflictDoNothing();
 }
