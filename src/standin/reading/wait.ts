@@ -4,6 +4,10 @@ import { textOf } from "./text.ts";
 type Truthy<T> = Exclude<T, false | 0 | "" | null | undefined>;
 
 const RECENT = 5;
+const CHEAP_MS = 0.5;
+const REST_FACTOR = 10;
+/** Catches changes that came while a costly predicate rested, and changes made outside the stand-in. */
+const POLL_MS = 50;
 
 function describeState(workspace: Workspace): string {
   const section = (title: string, lines: string[]): string[] =>
@@ -37,7 +41,9 @@ export function waitFor<T>(workspace: Workspace, predicate: () => T, timeoutMs =
   const failure = new Error();
   return new Promise((resolve, reject) => {
     let thrown = "";
-    const unwatch = workspace.watch(check);
+    let restUntil = 0;
+    const unwatch = workspace.watch(checkIfRested);
+    const poll = setInterval(checkIfRested, POLL_MS);
     const timer = setTimeout(() => {
       if (!check()) fail(`Waited ${timeoutMs} ms for ${predicate}${thrown}\n${describeState(workspace)}`);
     }, timeoutMs);
@@ -45,7 +51,17 @@ export function waitFor<T>(workspace: Workspace, predicate: () => T, timeoutMs =
 
     function stop(): void {
       unwatch();
+      clearInterval(poll);
       clearTimeout(timer);
+    }
+
+    // A predicate that reads thousands of messages must not run in full after each one that arrives.
+    function checkIfRested(): void {
+      const start = performance.now();
+      if (start < restUntil) return;
+      check();
+      const cost = performance.now() - start;
+      if (cost > CHEAP_MS) restUntil = start + cost * REST_FACTOR;
     }
 
     function fail(message: string): void {

@@ -16,7 +16,6 @@ export class ViewStore {
   private readonly entries = new Map<string, Entries>();
   private readonly stacks = new Map<string, string[]>();
   private readonly homes = new Map<string, string>();
-  private created = 0;
 
   get(id: string | undefined): View | undefined {
     return id === undefined ? undefined : this.views.get(id);
@@ -93,7 +92,7 @@ export class ViewStore {
   }
 
   private create(user: string, input: ViewInput, below: string[]): View {
-    const id = `V${String(++this.created).padStart(9, "0")}`;
+    const id = `V${randomUUID().slice(-12).toUpperCase()}`;
     return this.update(
       { id, user, root_view_id: below[0] ?? id, previous_view_id: below.at(-1) ?? null },
       input,

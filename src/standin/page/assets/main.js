@@ -61,7 +61,8 @@ function showConversation(state, atHome) {
     timeline !== shownTimeline,
   );
   shownTimeline = timeline;
-  reconcile(byId("replies"), state.thread ?? [], (message) => drawMessage(message, context));
+  const drawReply = (message) => drawMessage(message, context);
+  following(byId("replies"), () => reconcile(byId("replies"), state.thread ?? [], drawReply));
 }
 
 function show(state) {
