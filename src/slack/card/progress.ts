@@ -8,6 +8,7 @@ import type { Room } from "./room.ts";
 import { listed } from "./wording.ts";
 
 const BOLD = { bold: true };
+const WITHDRAWN = "Withdrawn by the agent";
 
 /** For a notification, so it holds no one's text. */
 export const STATUS_WORDS: Record<Call["status"], string> = {
@@ -49,11 +50,16 @@ function quote(text: string | undefined, room: Room): RichTextBlockElement[] {
   return text ? [{ type: "rich_text_quote", elements: [leaf(room.text(text, 500, 6))] }] : [];
 }
 
+/** The stored reason without the opening that the headline already shows. */
+function after(opening: string, reason: string): string {
+  return reason.startsWith(opening) ? reason.slice(opening.length).replace(/^: /, "") : reason;
+}
+
 /** Who approved it, if the approval was completed, whatever became of it afterwards. */
 export function approval(call: Call, room: Room): RichTextBlockElement[] {
-  const { votes: cast = [], answeredAt, rejectedBy, editedBy } = call.approval ?? {};
+  const { votes: cast = [], answeredAt, rejectedBy } = call.approval ?? {};
   if (answeredAt === undefined || rejectedBy) return [];
-  const approvers = cast.length > 0 ? cast.map(({ name }) => name) : [editedBy?.name ?? "a reviewer"];
+  const approvers = cast.map(({ name }) => name);
   return [headline("✅", `Approved by ${room.text(listed(approvers), 200)}`, answeredAt)];
 }
 
@@ -77,16 +83,15 @@ export function ending(call: Call, room: Room): RichTextBlockElement[] {
       return closed("❗", "Failed when it ran", result?.summary);
     case "not_run":
       return closed("↩️", "Not run", result?.summary);
-    case "rejected":
-      return closed(
-        "❌",
-        `Rejected by ${room.text(call.approval?.rejectedBy?.name ?? "a reviewer", 80)}`,
-        reason,
-      );
+    case "rejected": {
+      const by = `Rejected by ${call.approval?.rejectedBy?.name}`;
+      return closed("❌", room.text(by, 100), after(by, reason));
+    }
     case "expired":
       return closed("⌛", "Expired, so it was not run", reason);
     case "cancelled":
-      return closed("🛑", call.code === "killed" ? "Cancelled by a halt" : "Cancelled by the agent", reason);
+      if (call.code === "killed") return closed("🛑", "Cancelled by a halt", reason);
+      return closed("🚫", WITHDRAWN, after(WITHDRAWN, reason));
     case "denied":
       return closed("⛔", "Denied when it was checked again", reason);
   }

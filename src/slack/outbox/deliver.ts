@@ -44,7 +44,7 @@ async function attempt(ctx: SlackContext, message: Message, progress: Progress):
   }
 
   // Drawn last of all, so that a request that ended while it waited never shows live buttons.
-  const content = await draw(ctx, subject);
+  const content = await draw(ctx, subject, message.ts !== null);
   const drawn = content && hash("sha256", JSON.stringify(content.full), "base64");
   if (!content || drawn === message.drawn) return release(orm, message, settled(message));
   if (core.now() >= (message.sleepUntil ?? 0)) return release(orm, message);

@@ -12,11 +12,17 @@ import { cardKey, type Subject } from "./message.ts";
 export type Content = { full: Drawing; small: Drawing; thread?: { channel: string; ts: string } };
 
 /** The message as it should be now, or undefined when there is no longer anything to say. */
-export async function draw(ctx: SlackContext, subject: Subject): Promise<Content | undefined> {
+export async function draw(
+  ctx: SlackContext,
+  subject: Subject,
+  posted: boolean,
+): Promise<Content | undefined> {
   switch (subject.kind) {
     case "card": {
       const call = await getCall(ctx.core.db.orm, subject.id);
       const policy = ctx.core.policy();
+      // Escalated to a review that has a card of its own already.
+      if (!posted && call?.approval?.reviews.some(({ name }) => name === subject.via)) return undefined;
       return call && { full: drawCard(policy, call, subject), small: drawSmallCard(policy, call, subject) };
     }
     case "nudge":

@@ -70,6 +70,7 @@ function postsFor(policy: Policy, entry: Entry): Post[] {
       return [nudge(entry.data.review)];
     case "escalation": {
       const { review, to } = entry.data;
+      if (to === review) return [nudge(review)];
       const elsewhere = policy.reviews.get(to)?.channel !== policy.reviews.get(review)?.channel;
       return [...(elsewhere ? [card({ review, via: to })] : []), nudge(review, to)];
     }

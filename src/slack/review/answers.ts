@@ -1,5 +1,5 @@
-import { review } from "../../approvals/operations.ts";
-import { getCall } from "../../approvals/queries.ts";
+import { type Action, review } from "../../approvals/operations.ts";
+import { getCall, noSuchCall } from "../../approvals/queries.ts";
 import { Refusal } from "../../errors.ts";
 import type { Seen } from "../actions.ts";
 import { actorOf, type SlackContext } from "../context.ts";
@@ -9,8 +9,6 @@ import { readEditForm } from "./edit-form.ts";
 import { type FormValues, INPUT } from "./form.ts";
 import { REASON } from "./reject-form.ts";
 import type { Outcome } from "./submission.ts";
-
-type Action = Parameters<typeof review>[1]["action"];
 
 /** Submits a person's answer to the ledger, which makes every check and audits a refusal. */
 export async function answer(ctx: SlackContext, userId: string, seen: Seen, action: Action): Promise<void> {
@@ -33,7 +31,7 @@ export async function submitEdit(
   let blockOf = (_field?: string): string | undefined => Object.keys(values)[0];
   try {
     const call = await getCall(ctx.core.db.orm, seen.id);
-    if (!call) return { refused: "This request is not known here." };
+    if (!call) throw noSuchCall();
     const reading = readEditForm(ctx.core.policy(), call, values);
     blockOf = reading.blockOf;
     if (Object.keys(reading.errors).length > 0) {
