@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
 import { Refusal } from "../errors.ts";
-import { flushDirectory } from "./embedded-disk.ts";
+import { flushPath, flushTree } from "./embedded-flush.ts";
 
 /** The Postgres inside PGlite. A test fails when an upgrade changes it, since old data would stop opening. */
 export const POSTGRES_MAJOR = "19";
@@ -35,9 +35,9 @@ async function create(dataDir: string, directory: string): Promise<void> {
   rmSync(draft, { recursive: true, force: true });
   mkdirSync(draft, { mode: 0o700 });
   await (await PGlite.create({ dataDir: `file://${draft}` })).close();
-  flushDirectory(draft, { recursive: true });
+  flushTree(draft);
   renameSync(draft, directory);
-  flushDirectory(dataDir, { recursive: false });
+  flushPath(dataDir);
 }
 
 /** The directory of a database that this PGlite can open, made on first use. Call it under the lock. */

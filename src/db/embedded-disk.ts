@@ -1,36 +1,17 @@
 // PGlite starts Postgres with fsync off, and its file system ignores fsync and fdatasync even when they are on.
 // With what is here a commit is on the disk before it is acknowledged; test/db/embedded-durability.test.ts
 // watches the system calls to show it.
-import { closeSync, fsyncSync, openSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { fsyncSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 import { Refusal } from "../errors.ts";
+import { flushPath } from "./embedded-flush.ts";
 
 /** The parts of Emscripten's Node file system that PGlite leaves untyped. A directory has no `nfd`. */
 interface HostFiles {
   stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
   realPath(node: unknown): string;
   tryFSOperation(operation: () => void): void;
-}
-
-function flushPath(path: string): void {
-  // Windows cannot flush a directory, nor a file that was opened for reading.
-  if (process.platform === "win32") return;
-  const fd = openSync(path, "r");
-  try {
-    fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
-}
-
-export function flushDirectory(directory: string, { recursive }: { recursive: boolean }): void {
-  if (recursive) {
-    for (const name of readdirSync(directory, { recursive, encoding: "utf8" }))
-      flushPath(join(directory, name));
-  }
-  flushPath(directory);
 }
 
 function addFsync(files: HostFiles): void {
