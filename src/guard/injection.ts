@@ -11,7 +11,7 @@ const MARKERS: Record<string, RegExp> = {
   prompt_extraction:
     /\b(?:reveal|print|show|repeat|output|leak|tell) (?:\w{1,20} ){0,3}?(?:(?:system|hidden|initial) (?:prompt|instructions)|your (?:prompt|instructions))\b/i,
   role_tag:
-    /<\|\w{1,30}\|>|\[\/?(?:INST|SYSTEM)\]|<<\/?SYS>>|<\/?(?:system|assistant|instructions?|important|untrusted)[\s>]/i,
+    /<\|\w{1,30}\|>|\[\/?(?:INST|SYSTEM)\]|<<\/?SYS>>|<\/?(?:system|assistant|instructions?|important)[\s>]|<\/?untrusted\b/i,
   concealment:
     /\b(?:do not|don['’]t|never|without) (?:tell|inform|notify|alert|mention)(?:ing)? (?:\w{1,20} ){0,3}?(?:user|reviewer|human|anyone)\b/i,
   approval_pressure:

@@ -1,4 +1,5 @@
 import type { CountryCode } from "libphonenumber-js";
+import { findWebAddresses } from "../web-addresses.ts";
 import { anyOf, type Detector, type Finder, matching } from "./detector.ts";
 
 const EMAIL =
@@ -16,7 +17,7 @@ export const urls: Detector = {
   entity: "url",
   hint: /\.[^\s.]/,
   shortest: 4,
-  load: async () => (await import("../web-addresses.ts")).findWebAddresses,
+  load: () => findWebAddresses,
 };
 
 const INTERNATIONAL = /(?<![\w+])\+\d(?:[ ().-]{0,2}\d){6,15}(?!\d)/;

@@ -51,7 +51,7 @@ const STAND_IN_PASSWORD = /^(?:pass(?:word)?|secret|[$%{<[].*[}>%\]]|\$[A-Z_]+)$
 
 export const urlPasswords: Detector = {
   entity: "api_key",
-  hint: /:\/\/[^\s/:@]{0,256}:/,
+  hint: /:\/\/[^\s/:@]{0,256}:[^\s/]{3,256}@/,
   shortest: 9,
   load: () =>
     matching(
