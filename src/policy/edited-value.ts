@@ -16,6 +16,8 @@ export function parseEdited(field: Field, text: string): EditedValue {
   if (text.trim() === "") return field.optional ? { ok: true, value: null } : refuse(field, "needs a value");
   const read = readTyped(field, text);
   if (!read.ok) return read;
+  const inexact = findInexact(read.value);
+  if (inexact) return refuse(field, inexact);
   // Only the type is checked here: thresholds and destinations are judged with the whole call.
   const error = checkValue(field, read.value, read.value, newFindings(true));
   return error === undefined ? read : { ok: false, error };
@@ -52,12 +54,10 @@ function readNumber(field: Field, typed: string): EditedValue {
   const digits = field.currency ? withoutCurrency(typed, field.currency) : typed;
   if (field.currency && /\p{Sc}|\b[A-Z]{3}\b/u.test(digits))
     return refuse(field, `must be in ${field.currency}`);
-  // "1.200" is 1,200 in much of the world, and no amount of a two-decimal currency.
-  if (field.currency && currencyOf(field.currency).decimals < 3 && /^[1-9]\d{0,2}\.\d{3}$/.test(digits)) {
-    return refuse(
-      field,
-      `is ambiguous: ${field.currency} has no third decimal, and a comma groups thousands`,
-    );
+  // "1.200" is 1,200 in much of the world, and a field with no third decimal cannot mean it otherwise.
+  const hasThirdDecimal = field.currency ? currencyOf(field.currency).decimals >= 3 : field.type === "number";
+  if (!hasThirdDecimal && /^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(digits)) {
+    return refuse(field, "is ambiguous: it has no third decimal, and thousands are grouped with a comma");
   }
   const amount = parseAmount(digits);
   return typeof amount === "number" ? { ok: true, value: amount } : refuse(field, amount.error);
@@ -73,9 +73,7 @@ function withoutCurrency(typed: string, code: string): string {
 
 function readJson(field: Field, typed: string): EditedValue {
   try {
-    const value: Json = JSON.parse(typed);
-    const fault = findInexact(value);
-    return fault ? refuse(field, fault) : { ok: true, value };
+    return { ok: true, value: JSON.parse(typed) };
   } catch {
     const example = field.type === "list" ? '["a", "b"]' : '{"name": "a"}';
     return refuse(field, `must be JSON with straight quotes, such as ${example}`);

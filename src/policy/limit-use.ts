@@ -1,5 +1,6 @@
 import { MILLION, toUnits } from "./amounts.ts";
 import { type Expression, Failure, type Scope } from "./cel/expression.ts";
+import { recipientsOf } from "./fields/email.ts";
 import type { Limit, LimitUse, Verdict } from "./types.ts";
 
 /** One call's amount stays within a 64-bit count of millionths. */
@@ -62,8 +63,8 @@ function millionths(expression: Expression, scope: Scope): bigint | Failure {
 function keyOf(expression: Expression, scope: Scope): string | Failure {
   const value = expression.run(scope);
   if (value instanceof Failure) return value;
-  // A change of case must not start a new total for the same recipient.
-  if (isKey(value)) return expression.field?.type === "email" ? String(value).toLowerCase() : String(value);
+  // A display name or a change of case must not start a new total for the same recipient.
+  if (isKey(value)) return expression.field?.type === "email" ? recipientsOf(String(value)) : String(value);
   if (Array.isArray(value) && value.length > 0 && value.every(isKey))
     return JSON.stringify(value.map(String));
   return new Failure(`${expression.source} is empty, or is not text or a number`);

@@ -47,6 +47,8 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   "%": (a, b) => tidy(a % b, Math.abs(a)),
 };
 
+export const ARITHMETIC_OPERATORS = Object.keys(ARITHMETIC);
+
 /** The library's double arithmetic cannot be overridden, so a double on the left is wrapped in this. */
 class Decimal {
   constructor(readonly value: number) {}
@@ -69,6 +71,11 @@ function createEnvironment(): Environment {
     .registerFunction("string._matches(string): bool", (text: string, pattern: string) =>
       compilePattern(pattern).matcher(text).find(),
     )
+    // The library's reader of durations takes cubic time on a long run of digits.
+    .registerFunction("_short(dyn): dyn", (value) =>
+      value?.length > 64 ? refuse("a duration is too long") : value,
+    )
+    .registerOperator("int == double", (a, b) => Number(a) === b)
     .registerOperator("double % double: double", (a, b) => a % b);
   for (const [name, type] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from "../../json/value.ts";
 import type { Place } from "../file/place.ts";
 import { suggest } from "../near.ts";
 import type { Field } from "../types.ts";
-import { environment, OWN_ERROR, VARIABLES } from "./environment.ts";
+import { ARITHMETIC_OPERATORS, environment, OWN_ERROR, VARIABLES } from "./environment.ts";
 import { harden } from "./harden.ts";
 import {
   checkReferences,
@@ -60,7 +60,9 @@ export function compileExpression(source: string, tool: Declared, place: Place, 
     if (error) throw error;
     checkReferences(written.ast, tool, place);
     const kind = type === "dyn" ? kindOf(written.ast, tool) : (CEL_KINDS[type] ?? type);
-    if (wanted && kind && kind !== wanted) {
+    if (wanted === "boolean" && !kind && ARITHMETIC_OPERATORS.includes(written.ast.op)) {
+      place.fail(`"${source}" gives a sum, not true or false`);
+    } else if (wanted && kind && kind !== wanted) {
       place.fail(
         `"${source}" gives a ${kind}, not ${wanted === "boolean" ? "true or false" : `a ${wanted}`}`,
       );

@@ -1,4 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
+import { ARITHMETIC_OPERATORS } from "./environment.ts";
 
 /**
  * Writes an expression again with the library's unsafe parts swapped for those in `environment.ts`.
@@ -17,6 +18,7 @@ export function harden(node: ASTNode): string {
     case "[?]":
       return `${harden(node.args[0])}${node.op.slice(0, -1)}${harden(node.args[1])}]`;
     case "call": {
+      if (node.args[0] === "duration") return `duration(_short(${list(node.args[1])}))`;
       const call = `${node.args[0]}(${list(node.args[1])})`;
       return node.args[0] === "double" ? `_finite(${call})` : call;
     }
@@ -39,7 +41,7 @@ export function harden(node: ASTNode): string {
 }
 
 function binary(operator: string, left: ASTNode, right: ASTNode): string {
-  if (["+", "-", "*", "/", "%"].includes(operator))
+  if (ARITHMETIC_OPERATORS.includes(operator))
     return `(_operand(${harden(left)}) ${operator} ${harden(right)})`;
   // Otherwise `facts.blocked == true` is quietly false for "true", 1 and null.
   if (["==", "!="].includes(operator) && (isFlag(left) || isFlag(right))) {

@@ -3,7 +3,7 @@ import { suggest } from "../near.ts";
 
 /** Reports a name that the file uses and does not define. */
 export function checkDefined(
-  kind: "tool" | "review",
+  kind: "agent" | "tool" | "review",
   name: string | undefined,
   defined: ReadonlyMap<string, unknown>,
   place: Place,

@@ -186,7 +186,8 @@ function judgeDestination(
     ];
     const reason = `${field.label} leads to ${where}, which is not allowed (allowed: ${inline(allowed.join(", ")) || "none"})`;
     findings.denial ??= { rule: `${field.label}.${option}`, reason, field: findings.field };
-  } else if (field.hosts) {
+  } else if (field.hosts && findings.closed) {
+    // A listed address among the facts says nothing of where the arguments lead.
     findings.listedDestination = true;
   }
   return undefined;

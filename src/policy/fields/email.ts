@@ -32,6 +32,14 @@ export function judgeEmail(field: Field, value: string): Judgement {
   return isHiding ? { invalid: "has another address inside a display name or comment" } : undefined;
 }
 
+/** The same for every spelling of the same recipients. */
+export function recipientsOf(value: string): string {
+  const mailboxes = parseMailboxes(value)?.map(({ local, domain }) =>
+    `${local}@${asciiDomain(domain)}`.toLowerCase(),
+  );
+  return mailboxes ? [...new Set(mailboxes)].sort().join() : value;
+}
+
 function parseMailboxes(value: string): Mailbox[] | undefined {
   const [, local, domain] = BARE_ADDRESS.exec(value) ?? [];
   if (local && domain) return [{ local, domain }];

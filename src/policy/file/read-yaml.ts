@@ -28,7 +28,8 @@ export function readYaml(text: string, file: string): { value: Json; report: Rep
   const lineCounter = new LineCounter();
   // The library's own checks of duplicate keys and aliases are quadratic, so Reader makes them.
   const options = { lineCounter, schema: "core", uniqueKeys: false, prettyErrors: false } as const;
-  const document = parseDocument(text, options);
+  // YAML counts a lone CR as a line break and the library does not.
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), options);
   const reader = new Reader(file, lineCounter);
   const value = reader.read(document.contents, 0);
   const [error] = document.errors;

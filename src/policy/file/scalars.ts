@@ -34,7 +34,9 @@ export const whole = notNegative.refine(Number.isSafeInteger, "must be a whole n
 export const count = whole.refine((value) => value !== 0, "must be at least 1");
 
 export const duration = z
-  .union([z.string().regex(/^(?:\d+(?:\.\d+)? ?(?:ms|s|m|h|d) ?)+$/, DURATION)], DURATION)
+  .union([z.string(), z.number()], DURATION)
+  .transform(String)
+  .refine((input) => /^(?:\d+(?:\.\d+)? ?(?:ms|s|m|h|d) ?)+$/.test(input), DURATION)
   .transform((input) => {
     const parts = [...input.matchAll(/([\d.]+) ?(ms|s|m|h|d)/g)];
     return Math.round(parts.reduce((ms, [, size, unit = ""]) => ms + Number(size) * (UNITS[unit] ?? 0), 0));
