@@ -1,7 +1,8 @@
 import { findInexact } from "../facts/exact-json.ts";
 import type { Json } from "../json/value.ts";
 import { currencyOf, parseAmount } from "./amounts.ts";
-import { checkValue, newFindings } from "./fields/check.ts";
+import { checkValue } from "./fields/check.ts";
+import { newFindings } from "./fields/findings.ts";
 import type { EditedValue, Field } from "./types.ts";
 
 const BOOLEANS = new Map([

@@ -1,5 +1,6 @@
 import { Failure, type Scope } from "./cel/expression.ts";
-import { checkMembers, type Findings, newFindings } from "./fields/check.ts";
+import { checkMembers } from "./fields/check.ts";
+import { type Findings, newFindings } from "./fields/findings.ts";
 import { inline } from "./format.ts";
 import { measureLimit } from "./limit-use.ts";
 import type { Ask, LimitUse, Policy, Rule, Tool, ToolCall, Verdict } from "./types.ts";

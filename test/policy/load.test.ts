@@ -8,7 +8,7 @@ import { summarize } from "../../src/policy/describe.ts";
 import { generateKey, hashKey } from "../../src/policy/keys.ts";
 import { loadPolicy, parsePolicy } from "../../src/policy/load.ts";
 import { nearMatches } from "../../src/policy/near.ts";
-import { policyWith, refusalOf, SEEDED } from "./support.ts";
+import { decide, policyWith, refusalOf, SEEDED } from "./support.ts";
 
 const example = readFileSync("examples/policies/support.yaml", "utf8");
 const refusals = parse(readFileSync("test/policy/cases/refusals.yaml", "utf8"));
@@ -89,6 +89,11 @@ test.each([
   expect((await loadPolicy(saved(text))).hash).toBe(parsePolicy(example).hash);
 });
 
+test("accents mean the same however the editor stored them", () => {
+  const policy = policyWith({ risk: "read", rules: [{ deny: 'user == "José"'.normalize("NFD") }] });
+  expect(decide(policy, { user: "José" }).code).toBe("rule");
+});
+
 test("a changed value changes the hash", () => {
   expect(parsePolicy(example.replace("ask_above: 50", "ask_above: 51")).hash).not.toBe(
     parsePolicy(example).hash,
@@ -109,7 +114,7 @@ test("oversized files are refused", () => {
   expect(refusalOf(["l0: &l0 x", ...levels].join("\n"))).toContain("too large once its aliases");
   const chain = Array.from({ length: 100 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}]`);
   expect(refusalOf(["l0: &l0 x", ...chain].join("\n"))).toContain("nested more than 64 deep");
-  expect(refusalOf("[".repeat(20_000))).toContain("p.yaml:1:");
+  expect(refusalOf("[".repeat(20_000))).toBe("p.yaml:1: the file is nested more than 64 deep");
   expect(refusalOf(`#${"x".repeat(2_000_000)}`)).toContain("longer than 2,000,000");
 });
 

@@ -1,38 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../../json/value.ts";
-import { currencyOf, fitsDecimals } from "../amounts.ts";
-import { formatValue, inline } from "../format.ts";
+import { inline } from "../format.ts";
 import type { Field } from "../types.ts";
-import { judgeEmail } from "./email.ts";
-import { judgePath } from "./path.ts";
-import { judgeUrl } from "./url.ts";
-
-type Cause = { rule: string; reason: string; field: string };
-
-/** What well-typed values mean for the verdict, gathered in the same pass that checks their types. */
-export interface Findings {
-  /** Whether an undeclared member is a fault, as it is in arguments and is not in facts. */
-  closed: boolean;
-  /** The top-level member being checked, which after a fault is the one at fault. */
-  field: string;
-  denial: Cause | undefined;
-  asks: Cause[];
-  /** Whether the call carries money, a plain number or a destination that the policy bounds. */
-  boundedMoney: boolean;
-  boundedNumber: boolean;
-  listedDestination: boolean;
-}
-
-export function newFindings(closed: boolean): Findings {
-  return {
-    closed,
-    field: "",
-    denial: undefined,
-    asks: [],
-    boundedMoney: false,
-    boundedNumber: false,
-    listedDestination: false,
-  };
-}
+import type { Findings } from "./findings.ts";
+import { checkScalar } from "./scalar.ts";
 
 /** Checks an object's members and gives the first fault. Faults quote `shown`, never `value`. */
 export function checkMembers(
@@ -93,102 +63,6 @@ function checkList(
     if (item === null && field.items.optional) continue;
     const fault = checkValue(field.items, item, Array.isArray(shown) ? shown[index] : undefined, findings);
     if (fault) return fault.replace(`${field.label}[]`, () => `${field.label}[${index}]`);
-  }
-  return undefined;
-}
-
-function checkScalar(
-  field: Field,
-  value: Json,
-  shown: Json | undefined,
-  findings: Findings,
-): string | undefined {
-  switch (field.type) {
-    case "boolean":
-      return typeof value === "boolean" ? undefined : "must be true or false";
-    case "enum":
-      return field.values?.some((known) => known === value)
-        ? undefined
-        : `must be one of: ${field.values?.join(", ")}`;
-    case "integer":
-    case "number":
-    case "money":
-      if (typeof value !== "number" || !Number.isFinite(value)) {
-        return typeof value === "string" ? "must be a number, not text" : "must be a number";
-      }
-      return numberFault(field, value) ?? judgeThresholds(field, value, shown, findings);
-    default:
-      if (typeof value !== "string") return "must be text";
-      return textFault(field, value) ?? judgeDestination(field, value, shown, findings);
-  }
-}
-
-function numberFault(field: Field, value: number): string | undefined {
-  if (field.type === "integer" && !Number.isSafeInteger(value)) return "must be a whole number below 2^53";
-  if (field.currency) {
-    if (value <= 0 && field.min === undefined) return "must be more than zero";
-    const { decimals } = currencyOf(field.currency);
-    if (value * 10 ** decimals >= 1e15) return "is too large to count exactly";
-    if (!fitsDecimals(value, decimals)) return `must have at most ${decimals} decimals in ${field.currency}`;
-  }
-  if (value < (field.min ?? -Infinity)) return `must be at least ${formatValue(field, field.min)}`;
-  return value > (field.max ?? Infinity) ? `must be at most ${formatValue(field, field.max)}` : undefined;
-}
-
-function textFault({ maxLength, pattern }: Field, value: string): string | undefined {
-  if (maxLength !== undefined && value.length > maxLength && [...value].length > maxLength) {
-    return `must be at most ${maxLength} characters`;
-  }
-  return pattern && !pattern.matches(value) ? `must match ${pattern.pattern()}` : undefined;
-}
-
-function judgeThresholds(
-  field: Field,
-  value: number,
-  shown: Json | undefined,
-  findings: Findings,
-): undefined {
-  const { label, askAbove, denyAbove } = field;
-  if (denyAbove !== undefined && value > denyAbove) {
-    const reason = `${label} is ${formatValue(field, shown)}, over the limit of ${formatValue(field, denyAbove)}`;
-    findings.denial ??= { rule: `${label}.deny_above`, reason, field: findings.field };
-  } else if (askAbove !== undefined && value > askAbove) {
-    const rule = `${label}.ask_above`;
-    if (findings.asks.some((ask) => ask.rule === rule)) return;
-    const reason = `${label} is ${formatValue(field, shown)}, and more than ${formatValue(field, askAbove)} needs a review`;
-    findings.asks.push({ rule, reason, field: findings.field });
-  } else if (askAbove !== undefined && value > 0) {
-    findings[field.currency ? "boundedMoney" : "boundedNumber"] = true;
-  }
-}
-
-const DESTINATIONS = {
-  email: { judge: judgeEmail, option: "allowed_domains" },
-  url: { judge: judgeUrl, option: "allowed_hosts" },
-  path: { judge: judgePath, option: "within" },
-};
-
-function judgeDestination(
-  field: Field,
-  value: string,
-  shown: Json | undefined,
-  findings: Findings,
-): string | undefined {
-  if (field.type !== "email" && field.type !== "url" && field.type !== "path") return undefined;
-  const { judge, option } = DESTINATIONS[field.type];
-  const judgement = judge(field, value);
-  if (judgement && "invalid" in judgement) return judgement.invalid;
-  if (judgement) {
-    const where = shown === value ? inline(judgement.outside) : "a masked destination";
-    const allowed = [
-      ...(field.schemes ?? []).map((scheme) => `${scheme}://`),
-      ...(field.within ?? field.hosts ?? []),
-    ];
-    const reason = `${field.label} leads to ${where}, which is not allowed (allowed: ${inline(allowed.join(", ")) || "none"})`;
-    findings.denial ??= { rule: `${field.label}.${option}`, reason, field: findings.field };
-  } else if (field.hosts && findings.closed) {
-    // A listed address among the facts says nothing of where the arguments lead.
-    findings.listedDestination = true;
   }
   return undefined;
 }

@@ -3,7 +3,8 @@ import { isListed, type Judgement } from "./destination.ts";
 
 // Parsers disagree on where the host is when a URL holds these, or more or fewer than two slashes.
 const UNSAFE = /[\s\p{C}\\]/u;
-const AUTHORITY = /^[a-z][a-z0-9+.-]*:\/\/([^/?#]+)/i;
+// No host name is longer, and encoding one that is takes quadratic time.
+const AUTHORITY = /^[a-z][a-z0-9+.-]*:\/\/([^/?#]{1,260})(?:[/?#]|$)/i;
 
 export function judgeUrl(field: Field, value: string): Judgement {
   const authority = AUTHORITY.exec(value)?.[1];

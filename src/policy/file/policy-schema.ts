@@ -73,7 +73,7 @@ const webhook = section({
 });
 
 export const policySchema = section({
-  version: z.literal(1).default(1),
+  version: z.literal([1, "1"]).default(1),
   time_zone: scalar.text.default("UTC").describe("An IANA name. Days and hours begin in this zone."),
   claim_within: duration.prefault("24h"),
   agents: named(agent).default({}),

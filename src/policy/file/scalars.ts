@@ -16,7 +16,10 @@ export const text = z.string().min(1, "must not be empty");
 
 export const name = z
   .string()
-  .regex(/^[^\s\p{C}](?:\P{C}{0,126}[^\s\p{C}])?$/u, "must be 1 to 128 visible characters");
+  .refine(
+    (input) => /^(?!\s)[^\p{Cc}\p{Bidi_Control}]{1,128}(?<!\s)$/u.test(input),
+    "must be 1 to 128 visible characters",
+  );
 
 export function named<Value extends z.ZodType>(value: Value): z.ZodRecord<typeof name, Value> {
   return z.record(name, value);

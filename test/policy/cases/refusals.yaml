@@ -136,3 +136,4 @@
 - { tool: "lookups: { a: { url: 'https://{args.a}.test/' } }", says: "fixed host" }
 - { tool: "lookups: { a: { url: 'https://a.test{args.a}' } }", says: "fixed host" }
 - { tool: "lookups: { a: { url: 'https://a.test/{facts.a}' } }", says: "only args, user" }
+- { policy: "version:\u00a01\ntools: {}", says: "non-breaking spaces" }
