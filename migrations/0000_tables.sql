@@ -67,6 +67,14 @@ CREATE TABLE "runs" (
 	"doc" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "replicas" (
+	"id" text PRIMARY KEY NOT NULL,
+	"host" text NOT NULL,
+	"policy" text NOT NULL,
+	"since" bigint NOT NULL,
+	"seen_at" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "sealed_keys" (
 	"name" text PRIMARY KEY NOT NULL,
 	"sealed" text NOT NULL
