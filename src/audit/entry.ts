@@ -60,14 +60,14 @@ export interface EntryData {
 export type EntryType = keyof EntryData;
 
 /** What an entry is about. `id` is a call's or a kill's. */
-export interface Subject {
+export type Subject = {
   id?: string;
   agent?: string;
   run_id?: string;
   run_no?: number;
   user?: string;
   tool?: string;
-}
+};
 
 export type NewEntry = {
   [T in EntryType]: Subject & { type: T; actor: string; data: EntryData[T] };

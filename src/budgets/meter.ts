@@ -4,6 +4,8 @@ export type Measure = (typeof MEASURES)[number];
 /** Whole numbers as decimal text; `usd` is in 10^-12 dollars. */
 export type Amounts = Partial<Record<Measure, string>>;
 
+const TWELVE_PLACES = new Intl.NumberFormat("en-US", { useGrouping: false, minimumFractionDigits: 12 });
+
 /** What one budget has used: a tree of runs, a user's day or an agent's day. */
 export interface Meter {
   /** Opaque and short enough for a Slack button. */
@@ -24,8 +26,13 @@ export interface Meter {
   stop?: { seq: number; reason: string };
 }
 
-export function meterId(kind: Meter["kind"], agent: string, subject = "", dayStart = 0): string {
-  return JSON.stringify([kind, agent, subject, dayStart]);
+export function meterId(kind: Meter["kind"], agent: string, subject = "", day = ""): string {
+  return JSON.stringify([kind, agent, subject, day]);
+}
+
+export function fromDollars(dollars: number): bigint {
+  // Intl starts from the shortest decimal for the number, where toFixed would show its binary error.
+  return BigInt(TWELVE_PLACES.format(dollars).replace(".", ""));
 }
 
 export function toDollars(amount: bigint | string | undefined): number {

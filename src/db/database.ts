@@ -8,7 +8,7 @@ export type Orm = PgDatabase<PgQueryResultHKT>;
 export interface Line {
   /** The single text value that the statement selects. */
   ask(statement: string, parameters: string[]): Promise<string>;
-  control(statement: "begin isolation level read committed" | "commit" | "rollback"): Promise<void>;
+  control(statement: "begin" | "commit" | "rollback"): Promise<void>;
 }
 
 export interface Database {

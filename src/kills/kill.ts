@@ -14,6 +14,9 @@ export interface Kill extends KillTarget {
   reason: string;
   by: Actor;
   at: number;
+  /** The run that the target named, where there was just one. */
+  run?: { agent: string; no: number };
+  cancelledSoFar: number;
   /** How many requests it cancelled; set when none is left in its scope. */
   cancelled?: number;
   resumed?: { by: Actor; at: number };
@@ -26,4 +29,8 @@ export function killKey({ scope, target = "", agent = "" }: KillTarget): string 
 /** Such as "run run-7f3a" or "everything". */
 export function describeTarget({ scope, target }: KillTarget): string {
   return scope === "all" ? "everything" : `${scope} ${target}`;
+}
+
+export function killReason(kill: Kill): string {
+  return `${kill.by.name} halted ${describeTarget(kill)}: ${kill.reason}`;
 }

@@ -1,0 +1,63 @@
+import { drizzle } from "drizzle-orm/postgres-js";
+import postgres, { type Sql } from "postgres";
+import { Refusal } from "../errors.ts";
+import type { Database, Line } from "./database.ts";
+
+const OLDEST_VERSION = 150000;
+
+function connect(url: string, options: { max: number; query_timeout: number }): Sql {
+  return postgres(url, {
+    ...options,
+    connect_timeout: 5,
+    cancel_timeout: 1,
+    backoff: () => 0.2,
+    onnotice: () => {},
+    connection: { application_name: "countersign" },
+  });
+}
+
+/** Postgres ends the transaction of a replica that freezes while it holds the ledger's lock. */
+const BEGIN = "begin isolation level read committed; set local idle_in_transaction_session_timeout = '3s'";
+
+function lineOver(sql: Sql, prepare: boolean): Line {
+  return {
+    async ask(statement, parameters) {
+      const rows = await sql.unsafe(statement, parameters, { prepare }).values().execute();
+      return rows[0]?.[0] as string;
+    },
+    async control(statement) {
+      await sql.unsafe(statement === "begin" ? BEGIN : statement).execute();
+    },
+  };
+}
+
+/** `queryTimeout` is in seconds. It is what ends a query on a connection that has gone silent. */
+export async function openPostgres(url: string, queryTimeout = 10): Promise<Database> {
+  const pool = connect(url, { max: 6, query_timeout: queryTimeout });
+  const own = connect(url, { max: 1, query_timeout: 6 });
+  const close = async (): Promise<void> => {
+    await Promise.all([pool.end({ timeout: 2 }), own.end({ timeout: 2 })]);
+  };
+  try {
+    const probe = await pool.unsafe(
+      "select pg_backend_pid() as pid, current_setting('server_version_num') as version",
+    );
+    if (Number(probe[0]?.version) < OLDEST_VERSION)
+      throw new Refusal("invalid", "Postgres 15 or later is needed.");
+    // A pooler announces a process id of its own. Named statements and LISTEN may not survive one.
+    const direct = probe[0]?.pid === probe.state.pid;
+    return {
+      kind: "postgres",
+      orm: drizzle(pool),
+      line: lineOver(own, direct),
+      listen(channel, onNotify) {
+        // The feed's poll covers for a listener that could not start.
+        if (direct) pool.listen(channel, onNotify, onNotify).catch(() => {});
+      },
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

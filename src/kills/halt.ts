@@ -1,0 +1,107 @@
+import { type Actor, type EntryData, type Subject, SYSTEM } from "../audit/entry.ts";
+import { Refusal } from "../errors.ts";
+import type { Books } from "../ledger/books.ts";
+import type { Agent } from "../policy/types.ts";
+import type { Lineage } from "../runs/lineage.ts";
+import { callKey, type Run, runKey } from "../runs/run.ts";
+import { type Kill, type KillTarget, killKey } from "./kill.ts";
+
+export type Change = { kill: Kill; already: boolean };
+
+function inForce(books: Books, target: KillTarget): Kill | undefined {
+  const kill = books.get("kills", killKey(target));
+  return kill?.resumed ? undefined : kill;
+}
+
+/** The kill that covers this run or an ancestor, or else this tool. */
+export function findKill(books: Books, { chain }: Lineage, tool?: string): Kill | undefined {
+  for (const { agent, runId, user } of chain) {
+    const kill =
+      inForce(books, { scope: "run", target: runId }) ??
+      inForce(books, { scope: "run", target: runId, agent }) ??
+      inForce(books, { scope: "agent", target: agent }) ??
+      (user === undefined ? undefined : inForce(books, { scope: "user", target: user }));
+    if (kill) return kill;
+  }
+  return (
+    inForce(books, { scope: "all" }) ?? (tool ? inForce(books, { scope: "tool", target: tool }) : undefined)
+  );
+}
+
+/** A run's kill is filed under that run where just one has its id, so that its timeline shows it. */
+function about(kill: Kill): Subject {
+  const { id, scope, target } = kill;
+  if (scope === "run") return { id, agent: kill.run?.agent, run_id: target, run_no: kill.run?.no };
+  return scope === "all" ? { id } : { id, [scope]: target };
+}
+
+function dataOf({ scope, target, agent, reason }: Kill, by: Actor): EntryData["kill"] {
+  return { scope, target, agent, reason, name: by.name };
+}
+
+/** Refuses a request that was handled before, such as a signed Slack request sent again. */
+function firstTime(books: Books, once: string | undefined): void {
+  if (once === undefined) return;
+  if (books.get("receipts", `once\t${once}`)) {
+    throw new Refusal("conflict", "This request has already been handled.", { code: "replayed" });
+  }
+  books.put("receipts", `once\t${once}`, {});
+}
+
+function unchanged(books: Books, kill: Kill, attempted: "kill" | "resume", by: Actor): Change {
+  const reason = attempted === "kill" ? "It was already halted" : "It was already resumed";
+  const data = { attempted, code: "already", reason, name: by.name };
+  books.record({ ...about(kill), type: "refusal", actor: by.id, data });
+  return { kill, already: true };
+}
+
+export function halt(books: Books, order: Omit<Kill, "at" | "cancelledSoFar">, once?: string): Change {
+  firstTime(books, once);
+  const standing = inForce(books, order);
+  if (standing) return unchanged(books, standing, "kill", order.by);
+  const kill = { ...order, at: books.now, cancelledSoFar: 0 };
+  books.put("kills", killKey(kill), kill);
+  books.record({ ...about(kill), type: "kill", actor: kill.by.id, data: dataOf(kill, kill.by) }, true);
+  return { kill, already: false };
+}
+
+/** Marks that every request in the kill's scope has been cancelled. */
+export function complete(books: Books, seen: Kill): Kill {
+  const kill = books.need("kills", killKey(seen));
+  if (kill?.id !== seen.id) return seen;
+  if (kill.cancelled !== undefined) return kill;
+  const done = { ...kill, cancelled: kill.cancelledSoFar };
+  books.put("kills", killKey(kill), done);
+  const data = { ...dataOf(kill, kill.by), cancelled: done.cancelled };
+  books.record({ ...about(kill), type: "kill_complete", actor: SYSTEM.id, data }, true);
+  return done;
+}
+
+export function lift(books: Books, seen: Kill, by: Actor, once?: string): Change {
+  firstTime(books, once);
+  const kill = books.need("kills", killKey(seen));
+  if (kill?.id !== seen.id) return unchanged(books, seen, "resume", by);
+  if (kill.resumed) return unchanged(books, kill, "resume", by);
+  const lifted = { ...kill, resumed: { by, at: books.now } };
+  books.put("kills", killKey(kill), lifted);
+  books.record({ ...about(kill), type: "resume", actor: by.id, data: dataOf(kill, by) }, true);
+  return { kill: lifted, already: false };
+}
+
+/** Counts a denial against the run, and halts it at the breaker's number. */
+export function tripBreaker(books: Books, { breaker }: Agent, run: Run): void {
+  if (!breaker) return;
+  const denials = [...(run.denials ?? []).filter((at) => at > books.now - breaker.withinMs), books.now];
+  const tripped = denials.length >= breaker.denials;
+  books.put("runs", runKey(run), { ...run, denials: tripped ? undefined : denials });
+  if (!tripped) return;
+  halt(books, {
+    id: callKey(run, `breaker\t${books.nextSeq}`),
+    scope: "run",
+    target: run.runId,
+    agent: run.agent,
+    run: { agent: run.agent, no: run.no },
+    reason: `${denials.length} of its calls were denied within ${breaker.withinMs / 1000} seconds`,
+    by: SYSTEM,
+  });
+}

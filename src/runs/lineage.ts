@@ -1,0 +1,87 @@
+import type { Subject } from "../audit/entry.ts";
+import { carryUsageOver } from "../budgets/usage.ts";
+import { Refusal } from "../errors.ts";
+import type { Books } from "../ledger/books.ts";
+import { callPrefixOf, type Run, type RunRef, runKey } from "./run.ts";
+
+export const MAX_ANCESTORS = 64;
+
+/** What a request says about its run. */
+export type RunClaim = RunRef & { user: string | undefined; parent: RunRef | undefined };
+
+export interface Lineage {
+  run: Run;
+  /** The run, then its ancestors. The last may be a parent that has not been seen itself. */
+  chain: (RunRef & { user?: string })[];
+  /** The run's own user, or the nearest ancestor's. */
+  user: string | undefined;
+}
+
+export function lineageOf(books: Books, run: Run): Lineage {
+  const chain: Lineage["chain"] = [run];
+  let user = run.user;
+  // No link that closes a circle is ever stored, so this ends.
+  for (let parent = run.parent; parent; ) {
+    const stored = books.need("runs", runKey(parent));
+    chain.push(stored ?? parent);
+    user ??= stored?.user;
+    parent = stored?.parent;
+    if (chain.length > 16 * MAX_ANCESTORS) throw new Refusal("conflict", "This run has too many ancestors.");
+  }
+  return { run, chain, user };
+}
+
+export function runSubject({ run, user }: Lineage): Subject {
+  return { agent: run.agent, run_id: run.runId, run_no: run.no, user };
+}
+
+function conflictIn(claim: RunClaim, stored: Run | undefined, { chain }: Lineage): string | undefined {
+  if (claim.parent && stored?.parent && runKey(claim.parent) !== runKey(stored.parent)) {
+    return `already has another parent, ${stored.parent.runId}`;
+  }
+  if (chain.slice(1).some((ancestor) => runKey(ancestor) === runKey(claim)))
+    return "would be its own ancestor";
+  if (chain.length > MAX_ANCESTORS + 1) return `has more than ${MAX_ANCESTORS} ancestors`;
+  const user = claim.user ?? stored?.user;
+  if (user !== undefined && chain.some((run) => run.user !== undefined && run.user !== user)) {
+    return "belongs to another user, or its parent does";
+  }
+  return undefined;
+}
+
+/**
+ * Finds the run, or makes it, and sets its user and parent if this is the first request to give them.
+ * After making one (`run.no` is then `books.nextSeq`) the caller has to record an entry.
+ */
+export function joinRun(books: Books, claim: RunClaim): Lineage {
+  const key = runKey(claim);
+  const stored = books.get("runs", key);
+  const parentKnown = !claim.parent || (stored?.parent && runKey(stored.parent) === runKey(claim.parent));
+  if (stored && parentKnown && (claim.user === undefined || claim.user === stored.user)) {
+    return lineageOf(books, stored);
+  }
+
+  const no = books.nextSeq;
+  const base = stored ?? {
+    agent: claim.agent,
+    runId: claim.runId,
+    no,
+    callPrefix: callPrefixOf(books.now, no),
+  };
+  const linked = lineageOf(books, { ...base, parent: stored?.parent ?? claim.parent });
+  const conflict = conflictIn(claim, stored, linked);
+  if (conflict) throw new Refusal("conflict", `Run ${claim.runId} ${conflict}.`);
+
+  const user = claim.user ?? linked.user;
+  const run = { ...linked.run, user };
+  const lineage = { run, chain: [run, ...linked.chain.slice(1)], user };
+  books.put("runs", key, run);
+  if (run.parent && !stored?.parent) carryUsageOver(books, lineage);
+  if (stored || run.parent) recordRun(books, lineage);
+  return lineage;
+}
+
+export function recordRun(books: Books, lineage: Lineage): void {
+  const data = { parent: lineage.run.parent };
+  books.record({ ...runSubject(lineage), type: "run", actor: `agent:${lineage.run.agent}`, data });
+}
