@@ -57,7 +57,7 @@ async function measure(work: () => unknown): Promise<{ cpu: number; stall: numbe
 }
 
 async function printScaling(title: string, scan: (text: string) => unknown): Promise<void> {
-  console.log(`\n${title}: ms at 64 KiB, 256 KiB and 1 Mi characters, then the longest stall`);
+  console.log(`\n${title}: ms at 64 Ki, 256 Ki and 1 Mi characters, then the longest stall`);
   for (const [name, unit] of Object.entries(TEXTS)) {
     if (!name.includes(process.argv[2] ?? "")) continue;
     await scan(unit.repeat(100));
@@ -93,5 +93,12 @@ if (hasCases) {
 }
 
 await printScaling("Default options", (body) => guard.inspect({ ...small, args: { body } }));
+await printScaling("Default options, cut into keys and values", (body) => {
+  const pieces = body.match(/.{1,36}/gs) ?? [];
+  const args = Object.fromEntries(
+    pieces.map((piece, index) => [`${piece.slice(0, 18)}#${index}`, piece.slice(18)]),
+  );
+  return guard.inspect({ ...small, args });
+});
 await printScaling("Every entity and injection", (body) => everything.inspect({ ...small, args: { body } }));
 await printScaling("stripLinks", (reply) => stripLinks(reply, ["acme.com"]));

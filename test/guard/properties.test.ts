@@ -63,7 +63,7 @@ test.each([[[]], [ENTITIES]])(
       expect(JSON.stringify(value)).toBe(before);
       expect(await guard.mask(masked)).toBe(masked);
     });
-    await fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 3 });
+    await fc.assert(property, { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 3) });
   },
 );
 
@@ -76,7 +76,7 @@ test("a secret between any two texts is masked", async () => {
       count(before) + count(after),
     );
   });
-  await fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 3 });
+  await fc.assert(property, { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 3) });
 });
 
 test("each folded character comes from the place that its origin names", () => {

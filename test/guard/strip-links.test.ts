@@ -51,7 +51,7 @@ function hostsReached(node) {
     .filter(({ name }) => ["href", "src", "srcset"].includes(name))
     .map(({ value }) => URL.parse(value, "http://acme.com")?.hostname.replace(/\.$/, ""));
   return [...own, ...(node.childNodes ?? []).flatMap(hostsReached)].filter(
-    (host) => host && host !== "acme.com",
+    (host) => /^[\w.-]+$/.test(host ?? "") && host !== "acme.com",
   );
 }
 

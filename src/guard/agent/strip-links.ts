@@ -12,7 +12,12 @@ const DEFINITION = /^ {0,3}\[[^[\]\n]{1,1000}\]:[ \t]*(\S+)(?: +"[^"\n]{0,256}")
 const AUTOLINK = /<([a-z][a-z\d+.-]{1,31}:[^\s<>|]*)(?:\|([^<>]*))?>/gi;
 
 const ATTRIBUTE = /\s+([a-z-]+)(?:\s*=\s*(?:"([^"<]*)"|'([^'<]*)'|([^\s"'<>]+)))?/gi;
-const TAG = new RegExp(`<([a-z][a-z\\d-]*)(?=[\\s/>])(?:((?:${ATTRIBUTE.source}){0,32})\\s*/?>)?`, "gi");
+const BRACKETED_ADDRESS = /(?:https?:|mailto:)[^\s<>"'|]*(?:\|[^<>=]*)?>|[\w.+-]+@[\w.-]+>/.source;
+// A ">" that starts a line may be a block quote's mark, so it does not count as the end of a tag.
+const TAG = new RegExp(
+  `<(?!${BRACKETED_ADDRESS})([a-z][a-z\\d-]*)(?:((?:${ATTRIBUTE.source}){0,32}) */?>)?`,
+  "gi",
+);
 const LOADS_CONTENT = /^(?:script|style)$/i;
 const INERT_ATTRIBUTE = /^(?:alt|title|class|id|width|height|align|colspan|rowspan|target|rel|lang|dir)$/i;
 const URL_ATTRIBUTE = /^(?:href|src)$/i;
