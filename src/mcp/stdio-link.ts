@@ -34,6 +34,8 @@ export async function stdioLink(command: string, args: string[]): Promise<Link> 
       ];
       await exited;
       for (const timer of timers) clearTimeout(timer);
+      // A launcher's own children may still hold the pipe, which would keep the proxy alive.
+      child.stdout.destroy();
     },
   };
 }
