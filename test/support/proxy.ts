@@ -10,7 +10,7 @@ export async function startProxy(target) {
   const links = new Set();
   let silent = false;
   let delayMs = 0;
-  let drop;
+  let drop = null;
 
   function cut(link) {
     links.delete(link);
@@ -20,7 +20,7 @@ export async function startProxy(target) {
   /** One direction of a link. Its chunks, and the null that ends them, wait in one queue to keep their order. */
   function direction(link, from, to, inspect) {
     const queue = [];
-    let timer;
+    let timer = null;
     function flush() {
       clearTimeout(timer);
       while (queue.length > 0 && !silent && !link.lost) {
@@ -98,7 +98,7 @@ export async function startProxy(target) {
     heal() {
       silent = false;
       delayMs = 0;
-      drop = undefined;
+      drop = null;
       for (const link of links) for (const flush of link.flushes) flush();
     },
     async close() {
