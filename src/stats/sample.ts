@@ -42,8 +42,14 @@ export function sampleOf(call: Call, firstAsks: readonly Ask[] = call.approval?.
     ),
     totals: (call.holds ?? []).map(({ limit, total }) => [limit, Number(total) / Number(MILLION)]),
     editedFields: Object.keys(call.approval?.edits ?? {}),
-    objection: outcome === "rejected" ? call.reason.slice(0, LONGEST_OBJECTION).toWellFormed() : undefined,
+    objection: outcome === "rejected" ? objectionOf(call) : undefined,
   };
+}
+
+/** The reviewer's own words, so that the same reason from two people counts as one. */
+function objectionOf({ reason, approval }: Call): string {
+  const words = reason.replace(`Rejected by ${approval?.rejectedBy?.name}: `, "");
+  return words.slice(0, LONGEST_OBJECTION).toWellFormed();
 }
 
 /** What the reviewers did. An approval that was never claimed, or was halted later, is still an approval. */

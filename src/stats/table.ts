@@ -16,10 +16,10 @@ const HEADINGS = [
 ];
 const LONGEST_NAME = 48;
 
-/** A report as text for a terminal. */
-export function formatReport(report: Report): string {
+/** A report as lines for `say`. */
+export function reportLines(report: Report): string[] {
   const since = `${report.since.slice(0, 16).replace("T", " ")} UTC`;
-  if (report.tools.length === 0) return `No tool calls since ${since}.\n`;
+  if (report.tools.length === 0) return [`No tool calls since ${since}.`];
   const rows = report.tools.flatMap((tool) => [
     [name(tool.tool), count(tool.calls), count(tool.denied), ...cells(tool)],
     ...report.rules
@@ -31,8 +31,8 @@ export function formatReport(report: Report): string {
         ...cells(rule),
       ]),
   ]);
-  const advice = report.advice.map(({ tool, text }) => printable(`- ${tool}: ${text}`));
-  const lines = [
+  const advice = report.advice.map(({ tool, text }) => `- ${tool}: ${text}`);
+  return [
     `Since ${since}${report.truncated ? " (shortened: the period holds too many requests)" : ""}`,
     "",
     ...aligned([HEADINGS, ...rows]),
@@ -41,9 +41,9 @@ export function formatReport(report: Report): string {
       ? ["Advice (nothing was changed):", ...advice]
       : ["No advice: no clear pattern in enough requests."]),
   ];
-  return `${lines.join("\n")}\n`;
 }
 
+/** Escaped before it is measured, so that the columns line up. */
 function name(text: string): string {
   const characters = [...printable(text)];
   return characters.length > LONGEST_NAME

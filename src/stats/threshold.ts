@@ -51,7 +51,11 @@ function thresholdsOn(tool: Tool, review: string, name: string, field: Field): T
   }
   for (const limit of tool.limits) {
     if (limit.field !== name || limit.review !== review || typeof limit.askAbove !== "bigint") continue;
-    thresholds.push({ rule: limit.name, value: Number(limit.askAbove) / Number(MILLION), limit: limit.name });
+    thresholds.push({
+      rule: `limit: ${limit.name}`,
+      value: Number(limit.askAbove) / Number(MILLION),
+      limit: limit.name,
+    });
   }
   return thresholds;
 }
@@ -60,9 +64,10 @@ function thresholdsOn(tool: Tool, review: string, name: string, field: Field): T
 function pointOf(sample: Sample, argument: string, thresholds: readonly Threshold[]): Point | undefined {
   const amount = sample.amounts.find(([name]) => name === argument)?.[1];
   if (amount === undefined) return undefined;
-  // An edit or a rejection changes the hold, and the amount proposed is the least that the total was.
+  // An edit or a rejection replaces the hold, and the amount proposed is the least that the total was.
+  const totals = isObjection(sample) ? [] : sample.totals;
   const levelUnder = ({ limit }: Threshold): number =>
-    Math.max(amount, sample.totals.find(([name]) => name === limit)?.[1] ?? 0);
+    Math.max(amount, totals.find(([name]) => name === limit)?.[1] ?? 0);
   const asked = thresholds.filter(({ rule }) => sample.asks.some((ask) => ask.rule === rule));
   if (asked.length === 0) return undefined;
   if (!isObjection(sample) && asked.every((threshold) => levelUnder(threshold) <= threshold.value))

@@ -16,11 +16,13 @@ export function registerHome(app: App, ctx: SlackContext): () => void {
   const viewers = new Viewers(ctx, draw);
   const tuning = keepTuning(ctx, () => viewers.changed());
 
-  async function draw(person: Person): Promise<HomeView> {
+  async function draw(person: Person, asked: boolean): Promise<HomeView> {
     if (person.barred) return homeSaying(person.barred);
     try {
       return drawHome(ctx.core.policy(), person, await loadOverview(ctx.core, person, tuning));
     } catch (error) {
+      // A refresh is tried again, and the last view stays until then.
+      if (!asked) throw error;
       ctx.report(error, "draw App Home");
       return homeSaying(AWAY);
     }

@@ -4,10 +4,10 @@ import { isListed, isMet, reviewsOf } from "../../approvals/reviewers.ts";
 import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
 import type { Policy } from "../../policy/types.ts";
-import { activeRuns } from "../../runs/queries.ts";
+import type { ActiveRun } from "../../runs/queries.ts";
 import type { Core } from "../../service/core.ts";
 import { isOnCall, isOwner } from "../on-call/access.ts";
-import type { ActiveRun } from "../on-call/runs.ts";
+import { recentRuns } from "../on-call/runs.ts";
 import type { HomeTuning } from "./tuning.ts";
 
 /** How many pending requests are read. Past this the count is "or more", so a backlog costs nothing. */
@@ -38,7 +38,7 @@ export async function loadOverview(
   const [pending, kills, runs] = await Promise.all([
     reviews.length > 0 ? listCalls(orm, { status: "pending", reviews, limit: MOST_PENDING + 1 }) : undefined,
     onCall ? activeKills(orm) : undefined,
-    onCall || owned.length > 0 ? activeRuns(orm, MOST_RUNS_READ) : undefined,
+    onCall || owned.length > 0 ? recentRuns(core, MOST_RUNS_READ) : undefined,
   ]);
   const figures = onCall || reviews.length > 0 ? tuning() : undefined;
   const mayTune = ({ review }: { review: string }): boolean => onCall || reviews.includes(review);

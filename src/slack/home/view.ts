@@ -2,11 +2,12 @@ import type { HomeView, KnownBlock } from "@slack/types";
 import type { Person } from "../../approvals/call.ts";
 import type { Kill, KillTarget } from "../../kills/kill.ts";
 import type { Policy } from "../../policy/types.ts";
+import type { ActiveRun } from "../../runs/queries.ts";
 import { drawTuning } from "../../stats/blocks.ts";
 import { count } from "../../stats/wording.ts";
 import { button } from "../actions.ts";
 import { encodeOrder, haltButton } from "../on-call/buttons.ts";
-import { type ActiveRun, describeActivity } from "../on-call/runs.ts";
+import { describeActivity } from "../on-call/runs.ts";
 import { drawKills } from "../on-call/status.ts";
 import { context, dateLeaf, leaf, line, plain, richText, section } from "../text.ts";
 import type { Overview } from "./overview.ts";
@@ -78,10 +79,7 @@ function runsPart(runs: readonly ActiveRun[], kills: readonly Kill[] | undefined
     return [
       richText(
         line(leaf(run.runId, { bold: true }, 100), ...(isHalted ? [" ⛔ halted"] : [])),
-        line(
-          `${describeActivity(run)} · last active `,
-          dateLeaf(run.lastAt - (run.lastAt % 60_000), "{time}"),
-        ),
+        line(`${describeActivity(run)} · last active `, dateLeaf(run.lastAt - (run.lastAt % 60_000))),
       ),
       { type: "actions", elements: [button("Timeline", TIMELINE, encodeOrder(target)), ...halt] },
     ];

@@ -33,7 +33,7 @@ export class Viewers {
 
   constructor(
     private readonly ctx: SlackContext,
-    private readonly draw: (person: Found) => Promise<HomeView>,
+    private readonly draw: (person: Found, asked: boolean) => Promise<HomeView>,
   ) {}
 
   /** Publishes now, for someone who has just opened App Home or clicked in it. */
@@ -96,7 +96,7 @@ export class Viewers {
       if (asked || !viewer.known || viewer.known.person.failed || core.now() - viewer.known.at > PERSON_MS) {
         viewer.known = { person: await directory.person(viewer.id), at: core.now() };
       }
-      const view = await this.draw(viewer.known.person);
+      const view = await this.draw(viewer.known.person, asked);
       const json = JSON.stringify(view);
       if (!asked && json === viewer.published) return 0;
       viewer.published = undefined;

@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/types";
 import { Refusal } from "../../errors.ts";
 import type { SlackContext } from "../context.ts";
 import { type Drawing, leaf, line, richText } from "../text.ts";
+import { within } from "../within.ts";
 
 /** What the person who gave an order is told, in private. */
 export interface Answer {
@@ -73,12 +74,9 @@ export async function answerOf<T>(
 }
 
 /** The result if it comes in time for Slack's acknowledgement. Otherwise `work` carries on. */
-export function inTime<T>(work: Promise<T>, withinMs: number = ACK_WITHIN_MS): Promise<T | "late"> {
-  let timer: NodeJS.Timeout;
-  const late = new Promise<"late">((resolve) => {
-    timer = setTimeout(resolve, withinMs, "late");
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+export async function inTime<T>(work: Promise<T>): Promise<T | "late"> {
+  const early = await within(ACK_WITHIN_MS, work);
+  return early ? early.value : "late";
 }
 
 export function stillWorking(wording: Wording): Answer {

@@ -1,4 +1,5 @@
 import type { App, SlashCommand } from "@slack/bolt";
+import { storableText } from "../../secrets/storable-text.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 import { tellPrivately } from "../reply.ts";
 import { authorize, TO_HALT, TO_RESUME, TO_SEE_HALTS } from "./access.ts";
@@ -16,6 +17,7 @@ import {
 } from "./answer.ts";
 import { askFirst, haltNamed } from "./halt.ts";
 import { HELP } from "./help.ts";
+import { unlessMissedBefore } from "./once.ts";
 import { type Command, parseCommand } from "./parse.ts";
 import { openPicker } from "./picker.ts";
 import { resumeNamed } from "./resume.ts";
@@ -62,17 +64,21 @@ async function obey(ctx: SlackContext, command: Command, slash: SlashCommand): P
     case "status":
       await authorize(ctx, user, TO_SEE_HALTS);
       return status(ctx);
-    case "resume":
-      return resumeNamed(ctx, command.named, { by: actorOf(await authorize(ctx, user, TO_RESUME)), once });
+    case "resume": {
+      const giver = { by: actorOf(await authorize(ctx, user, TO_RESUME)), once };
+      const lift = (): Promise<Answer> => resumeNamed(ctx, command.named, giver);
+      return command.named ? unlessMissedBefore(ctx, "resume", giver, lift) : lift();
+    }
     case "picker":
       await authorize(ctx, user, TO_HALT);
       return openPicker(ctx, slash.trigger_id);
     case "unsure":
-      await authorize(ctx, user, TO_HALT);
-      return askFirst(command.named, command.reason);
     case "kill": {
-      const by = actorOf(await authorize(ctx, user, TO_HALT));
-      return haltNamed(ctx, command.named, command.reason, { by, once });
+      const giver = { by: actorOf(await authorize(ctx, user, TO_HALT)), once };
+      // Masked here too, since an answer may repeat it or carry it in a button.
+      const reason = await storableText(ctx.core.guard(), command.reason);
+      if (command.kind === "unsure") return askFirst(command.named, reason);
+      return unlessMissedBefore(ctx, "kill", giver, () => haltNamed(ctx, command.named, reason, giver));
     }
   }
 }

@@ -1,9 +1,8 @@
 import type { KnownBlock } from "@slack/types";
 import type { KillScope } from "../../api/contract.ts";
-import type { Actor } from "../../audit/entry.ts";
 import { Refusal } from "../../errors.ts";
 import type { KillTarget } from "../../kills/kill.ts";
-import { kill } from "../../kills/operations.ts";
+import { type KillResult, kill } from "../../kills/operations.ts";
 import { nearMatches } from "../../policy/near.ts";
 import type { Policy } from "../../policy/types.ts";
 import type { SlackContext } from "../context.ts";
@@ -11,19 +10,14 @@ import { plural } from "../text.ts";
 import { type Answer, HALTING } from "./answer.ts";
 import { HALT, haltButton, type Order, targetName } from "./buttons.ts";
 import { namesOf, sameButForCase } from "./names.ts";
+import type { Giver } from "./once.ts";
 import { KEYWORDS, type Named } from "./parse.ts";
 
 const MOST_SUGGESTIONS = 5;
-const NO_REASON = "no reason given";
-
-/** Who gave an order, and the trigger id that tells a second delivery of it from a second order. */
-export type Giver = { by: Actor; once: string };
-
-type Outcome = Awaited<ReturnType<typeof kill>>;
 
 /** Halts exactly this target, which the person picked from what exists. */
 export async function halt(ctx: SlackContext, order: Order, giver: Giver): Promise<Answer> {
-  return halted([await kill(ctx.core, { ...order, reason: order.reason || NO_REASON, ...giver })]);
+  return halted([await kill(ctx.core, { ...order, reason: order.reason ?? "", ...giver })]);
 }
 
 /** Halts what a typed name stands for, or nothing if it stands for nothing. */
@@ -36,12 +30,12 @@ export async function haltNamed(
   const scope = named.scope ?? "run";
   if (scope === "all") return halt(ctx, { scope, reason }, giver);
 
-  const outcomes: Outcome[] = [];
+  const outcomes: KillResult[] = [];
   const near = new Set<string>();
   const attempt = async (target: string): Promise<boolean> => {
     const once = `${giver.once}:${target}`;
     try {
-      const order = { scope, target, reason: reason || NO_REASON, by: giver.by, once, mustMatch: true };
+      const order = { scope, target, reason, by: giver.by, once, mustMatch: true };
       outcomes.push(await kill(ctx.core, order));
       return true;
     } catch (error) {
@@ -62,12 +56,17 @@ export async function haltNamed(
   return noMatch(ctx.core.policy(), named, label, [...near], reason);
 }
 
-function halted(outcomes: readonly Outcome[]): Answer {
+function halted(outcomes: readonly KillResult[]): Answer {
   const sentences = outcomes.map(({ kill: stored, already, cancelled, unreported }) => {
     if (already) return `${stored.by.name} had already halted ${targetName(stored)}.`;
     const running =
       unreported.length === 0 ? "" : " Some calls were allowed earlier and may still be running.";
-    return `No more calls are allowed for ${targetName(stored)}; ${plural(cancelled, "request")} cancelled.${running}`;
+    const soFar = stored.cancelled === undefined ? " so far" : "";
+    const stopped =
+      stored.scope === "all"
+        ? "No agent gets another call allowed"
+        : `No more calls are allowed for ${targetName(stored)}`;
+    return `${stopped}; ${plural(cancelled, "request")} cancelled${soFar}.${running}`;
   });
   const lead = outcomes.every(({ already }) => already) ? "Already halted." : "Halted.";
   return { done: true, lead, detail: sentences.join(" ") };

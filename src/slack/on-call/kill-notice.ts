@@ -38,7 +38,7 @@ export async function drawKillNotice({ core }: SlackContext, entry: Entry): Prom
   // A kill's row is reused when its target is halted anew, which takes a resume first.
   const kill = await getKill(core.db.orm, entry.id ?? "");
   const inForce = kill && !kill.resumed ? kill : undefined;
-  const isAutomatic = entry.actor === SYSTEM.id && (kill?.by.id ?? SYSTEM.id) === SYSTEM.id;
+  const isAutomatic = kill ? kill.by.id === SYSTEM.id : data.name === SYSTEM.name;
   const who = isAutomatic ? "the breaker, automatically" : cut(data.name, 80);
 
   const title = inForce ? `⛔ Halted ${targetName(data)}` : `Halt lifted: ${targetName(data)}`;
@@ -78,7 +78,7 @@ function drawUnreported(calls: readonly Call[], target: KillTarget): KnownBlock 
   return richText(
     line(leaf("⚠️ Allowed earlier and no result reported, so these may still be running:", { bold: true })),
     { type: "rich_text_list", style: "bullet", elements },
-    ...(calls.length > elements.length ? [line("There are more; these are the oldest.")] : []),
+    ...(calls.length > elements.length ? [line("There are more; these are the latest.")] : []),
   );
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from "../../errors.ts";
+import { storableText } from "../../secrets/storable-text.ts";
 import type { SlackContext } from "../context.ts";
 import type { Named } from "./parse.ts";
 
@@ -11,9 +12,9 @@ export interface Names {
 
 /** Agents may know a mentioned person by Slack id or by email address, so a mention stands for both. */
 export async function namesOf(ctx: SlackContext, { spellings, mention }: Named): Promise<Names> {
-  const label = spellings.at(-1) ?? "";
-  if (!mention) return { names: [spellings], label };
-  const { id, name, email, failed } = await ctx.directory.person(label);
+  const plainest = spellings.at(-1) ?? "";
+  if (!mention) return { names: [spellings], label: await storableText(ctx.core.guard(), plainest) };
+  const { id, name, email, failed } = await ctx.directory.person(plainest);
   if (failed && email === null) {
     throw new Refusal(
       "invalid",

@@ -2,7 +2,7 @@ import type { App, ViewOutput } from "@slack/bolt";
 import type { KnownBlock, ModalView, PlainTextOption } from "@slack/types";
 import { LIMITS } from "../../api/contract.ts";
 import type { KillTarget } from "../../kills/kill.ts";
-import { activeRuns } from "../../runs/queries.ts";
+import type { ActiveRun } from "../../runs/queries.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 import { noticeView, tellPrivately } from "../reply.ts";
 import { context, plain } from "../text.ts";
@@ -10,7 +10,7 @@ import { authorize, TO_HALT } from "./access.ts";
 import { type Answer, answerOf, HALTING, inTime, sentenceOf, stillWorking } from "./answer.ts";
 import { decodeOrder, encodeOrder } from "./buttons.ts";
 import { halt } from "./halt.ts";
-import { type ActiveRun, describeActivity } from "./runs.ts";
+import { describeActivity, recentRuns } from "./runs.ts";
 
 const PICKER = "halt_picker";
 
@@ -20,7 +20,7 @@ const MOST_AGENTS = 39;
 const LONGEST_VALUE = 150;
 
 export async function openPicker(ctx: SlackContext, triggerId: string): Promise<Answer | undefined> {
-  const runs = await activeRuns(ctx.core.db.orm, MOST_RUNS + 1);
+  const runs = await recentRuns(ctx.core, MOST_RUNS + 1);
   const view = drawPicker(runs, [...ctx.core.policy().agents.keys()]);
   try {
     await ctx.client.views.open({ trigger_id: triggerId, view });

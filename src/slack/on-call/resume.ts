@@ -5,15 +5,17 @@ import type { SlackContext } from "../context.ts";
 import { plural } from "../text.ts";
 import { type Answer, RESUMING } from "./answer.ts";
 import { targetName } from "./buttons.ts";
-import type { Giver } from "./halt.ts";
 import { namesOf, sameButForCase } from "./names.ts";
+import type { Giver } from "./once.ts";
 import type { Named } from "./parse.ts";
 import { drawKills } from "./status.ts";
 
 export async function resumeKills(ctx: SlackContext, ids: readonly string[], giver: Giver): Promise<Answer> {
   const sentences: string[] = [];
+  let lead = "Already resumed.";
   for (const [index, id] of ids.entries()) {
     const { kill, already } = await resume(ctx.core, { id, by: giver.by, once: `${giver.once}:${index}` });
+    if (!already) lead = "Resumed.";
     const who = already ? `${kill.resumed?.by.name ?? "Someone"} had already` : "You";
     sentences.push(`${who} lifted the halt on ${targetName(kill)}.`);
   }
@@ -21,7 +23,7 @@ export async function resumeKills(ctx: SlackContext, ids: readonly string[], giv
   const others = await activeKills(ctx.core.db.orm).catch(() => []);
   const left = others.length === 0 ? "" : ` Still in force: ${plural(others.length, "other halt")}.`;
   const detail = `${sentences.join(" ")} Cancelled requests stay cancelled.${left}`;
-  return { done: true, lead: "Resumed.", detail, blocks: drawKills(others) };
+  return { done: true, lead, detail, blocks: drawKills(others) };
 }
 
 export async function resumeNamed(
