@@ -6,6 +6,7 @@ import { mcpCommand } from "./mcp.ts";
 import { policyCommand } from "./policy.ts";
 import { replayCommand } from "./replay.ts";
 import { serveCommand } from "./serve.ts";
+import { statsCommand } from "./stats.ts";
 import { printable } from "./terminal.ts";
 
 function program(): Command {
@@ -16,6 +17,7 @@ function program(): Command {
     serveCommand(),
     policyCommand().addCommand(replayCommand()),
     auditCommand(),
+    statsCommand(),
     mcpCommand(),
     // Listed for the help. main.ts runs it.
     new Command("hook").description("a Claude Code hook that asks Countersign before each tool call"),
