@@ -20,7 +20,12 @@ export type Drawing = { text: string; blocks: KnownBlock[] };
 
 const TEXT_LIMIT = 3000;
 const DATE_FORMAT = "{date_short_pretty} {time}";
-const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+/** The selector and the joiner that belong to an emoji such as ⚠️ hide nothing. */
+const EMOJI_PART = String.raw`(?<=\p{ExtPict})\uFE0F|(?<=[\p{ExtPict}\p{EMod}]\uFE0F?)\u200D\p{ExtPict}`;
+const UNSEEN = new RegExp(
+  String.raw`(?![\n\t]|${EMOJI_PART})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`,
+  "gu",
+);
 
 /** Writes characters that hide or reorder text as `\u{202E}`, so that what is read is what runs. */
 export function visible(text: string): string {

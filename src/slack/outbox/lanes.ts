@@ -18,7 +18,11 @@ export function waitingLanes(orm: Orm, now: number): Promise<Lane[]> {
           select next.* from head, lateral (${heads} and lane > head.lane ${first}) as next)
         select head.lane as name, head.priority,
           coalesce(pace.paused_until > ${now}, false) as paused, pace.problem is not null as broken
-        from head left join slack_lanes as pace on pace.name = head.lane`,
+        from head left join slack_lanes as pace on pace.name = head.lane
+        union all
+        -- A kill notice on its way to Slack still holds the other channels back.
+        select lane, priority, true, false from slack_messages
+        where sleep_until > ${now} and lease is not null and priority = ${PRIORITY.kill}`,
   );
 }
 

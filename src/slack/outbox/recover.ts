@@ -1,6 +1,6 @@
 import { briefly } from "../../db/transaction.ts";
 import type { SlackContext } from "../context.ts";
-import { classify, type Failure } from "../failure.ts";
+import { classify, type Failure, isFromSlack } from "../failure.ts";
 import { pauseLane, setProblem } from "./lanes.ts";
 import { type Changes, distrust, doubted, release, settled } from "./leases.ts";
 import { destination, type Message, type Subject, subjectOf } from "./message.ts";
@@ -30,7 +30,8 @@ export async function recover(
   ctx.report(error, message.ts === null ? "post a message" : "update a message");
 
   let changes: Changes = { failures };
-  switch (failure.kind) {
+  // A message that cannot be drawn is no reason to pause its lane.
+  switch (sent || isFromSlack(error) ? failure.kind : "payload") {
     case "rate_limited":
       await pauseLane(orm, message.lane, now + (failure.retryAfterMs ?? 1000));
       changes = {};

@@ -151,5 +151,6 @@ test.each([
 
 test("hidden characters are written out, and a cut never splits one", () => {
   expect(visible("a\u202eb\u200b\u{e0041}\n")).toBe("a\\u{202E}b\\u{200B}\\u{E0041}\n");
+  expect(visible("⚠️ 👩🏽‍💻 a\ufe0f a\u200db")).toBe("⚠️ 👩🏽‍💻 a\\u{FE0F} a\\u{200D}b");
   expect(cut("ab😀cd", 4)).toBe("ab…");
 });

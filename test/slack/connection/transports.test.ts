@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { validateManifest } from "../../../src/standin/index.ts";
+import { refund, shopPolicy } from "../support/policy.ts";
+import { ownShop } from "../support/shop.ts";
+import { steppedShop } from "../support/stepped.ts";
+
+test("the manifest is one that Slack accepts", () => {
+  expect(validateManifest(JSON.parse(readFileSync("manifest.json", "utf8")))).toEqual([]);
+});
+
+test("over HTTP a bad or old signature gets 401, and a replay counts once", async () => {
+  const shop = await ownShop({
+    transport: "http",
+    policy: shopPolicy({ reviews: { default: { quorum: 2 } } }),
+  });
+  const { card, request } = await shop.ask(refund());
+  for (const forged of [{ badSignature: true }, { ageSeconds: 400 }]) {
+    expect(await shop.slack.click("U0KIRAN", card, "Approve", forged)).toMatchObject({ status: 401 });
+  }
+  await shop.slack.click("U0MEERA", card, "Approve");
+  await shop.shows(card, "1 of 2, from Meera");
+  await shop.refused("U0MEERA", () => shop.slack.faults.replay(), /already approved/);
+  expect(await shop.entries(request, "vote")).toHaveLength(1);
+});
+
+test("the socket comes back after a drop, a refresh and an outage, and no card is lost", async () => {
+  const shop = await ownShop();
+  const { slack } = shop;
+  async function reconnected(disturb) {
+    const opened = () => shop.calls("apps.connections.open").filter(({ error }) => !error).length;
+    const before = opened();
+    await disturb();
+    await slack.waitFor(() => opened() > before && slack.sockets() === 1);
+    const { card } = await shop.ask(refund());
+    await slack.click("U0MEERA", card, "Approve");
+    await shop.shows(card, "Approved by Meera");
+  }
+  await reconnected(() => slack.faults.dropSockets());
+  await reconnected(() => slack.faults.requestRefresh());
+  const request = refund(1200, { run_id: "in-the-outage" });
+  await reconnected(async () => {
+    slack.faults.outage(true);
+    expect(await shop.send(request)).toMatchObject({ decision: "ask" });
+    await slack.waitFor(() => shop.calls("chat.postMessage").some(({ error }) => error));
+    slack.faults.outage(false);
+  });
+  expect(shop.cardsOf(request)).toHaveLength(1);
+});
+
+test("it starts while Slack is down, knows nobody until it is back, and counts the failures", async () => {
+  const shop = await steppedShop();
+  shop.slack.faults.outage(true);
+  const app = shop.start();
+  expect(await app.person("U0MEERA")).toBeNull();
+  await expect.poll(() => app.errors.get("http_503")).toBeGreaterThan(0);
+  expect(app.connected()).toBe(false);
+  shop.slack.faults.outage(false);
+  await expect.poll(app.connected).toBe(true);
+  await expect.poll(() => app.person("U0MEERA")).toMatchObject({ name: "Meera", email: "meera@acme.com" });
+  await expect.poll(() => app.person("U0GUEST")).toHaveProperty("barred");
+  shop.slack.faults.inject("users.info", { kind: "hang" });
+  expect(await app.person("U0KIRAN")).toBeNull();
+});
+
+test("stopping waits for a handler that is under way", async () => {
+  const shop = await steppedShop();
+  const app = await shop.connect();
+  const { card, request } = await shop.ask(refund());
+  shop.slack.faults.inject("users.info", { kind: "hang" });
+  await shop.slack.click("U0MEERA", card, "Approve");
+  await shop.slack.waitFor(() => shop.calls("users.info").length > 0);
+  const stopping = app.stop();
+  shop.slack.faults.clear();
+  await stopping;
+  expect(await shop.entries(request, "refusal")).toHaveLength(1);
+});
