@@ -33,10 +33,11 @@ export function createDirectory(core: Pick<Core, "policy" | "now">, client: WebC
   const workspace = remembered(Number.POSITIVE_INFINITY, now, () => fetchWorkspace(client));
   const groups = remembered(GROUPS_MS, now, () => fetchGroups(client));
   let lastChannels: Map<string, string> | undefined;
-  const channels = remembered(NAMES_MS, now, async () => {
+  const channels = remembered<Map<string, string>>(NAMES_MS, now, async () => {
     // The list is slow and tightly limited, and a kill notice must not wait for it to be renewed.
-    lastChannels = await fetchChannels(client).catch((error) => lastChannels ?? Promise.reject(error));
-    return lastChannels;
+    const listed = await fetchChannels(client).catch((error) => lastChannels ?? Promise.reject(error));
+    lastChannels = listed;
+    return listed;
   });
   const byEmail = remembered(NAMES_MS, now, async (email) => {
     const { user } = await client.users.lookupByEmail({ email });

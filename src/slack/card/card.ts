@@ -4,7 +4,7 @@ import type { Policy } from "../../policy/types.ts";
 import { context, cut, type Drawing, date, escaped, leaf, line, mrkdwn, plain, richText } from "../text.ts";
 import { detailsButton, haltRunButton, reviewButtons } from "./buttons.ts";
 import { approval, ending, STATUS_WORDS, votes } from "./progress.ts";
-import { changes, concerns, evidence, values } from "./request.ts";
+import { args, changes, concerns, evidence, facts } from "./request.ts";
 import { Room } from "./room.ts";
 import { summaryOf } from "./wording.ts";
 
@@ -59,7 +59,8 @@ function openBody(policy: Policy, call: Call, room: Room): KnownBlock[] {
   const body = paragraphs(
     [...concerns(policy, call, room), ...changes(policy, call, room)],
     evidence(call, room),
-    values(policy, call, room),
+    args(policy, call, room),
+    facts(call, room),
     votes(policy, call, room),
   );
   return [
@@ -81,7 +82,7 @@ function closedBody(policy: Policy, call: Call, place: CardPlace, room: Room): K
       ...changes(policy, call, room),
       ...ending(call, room),
     ],
-    values(policy, { ...call, facts: undefined }, room),
+    args(policy, call, room),
   );
 }
 

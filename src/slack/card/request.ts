@@ -57,18 +57,20 @@ export function evidence(call: Call, room: Room): RichTextBlockElement[] {
   const ordered = judged.toSorted((a, b) => Number(!a.warning) - Number(!b.warning));
   const { shown, more } = room.items(ordered, 3);
   const items = shown.flatMap(({ label, text, warning }): RichTextBlockElement[] => [
-    line(leaf(room.text(label.trim() || "Evidence", 80), BOLD)),
+    // The label is the agent's too, and must not pass for a line of the card's own.
+    line(leaf("Evidence: ", BOLD), room.text(label.trim() || "unlabelled", 80)),
     ...(warning ? [line("⚠️ ", leaf(warning, BOLD))] : []),
     { type: "rich_text_quote", elements: [leaf(room.text(text, 400, 5))] },
   ]);
   return [...items, ...andMore(more)];
 }
 
-export function values(policy: Policy, call: Call, room: Room): RichTextBlockElement[] {
-  return [
-    ...pairs("Arguments", argumentsOf(policy, call), room, { count: 10, length: 600 }),
-    ...pairs("Facts", factsOf(call), room, { count: 6, length: INLINE_LENGTH }),
-  ];
+export function args(policy: Policy, call: Call, room: Room): RichTextBlockElement[] {
+  return pairs("Arguments", argumentsOf(policy, call), room, { count: 10, length: 600 });
+}
+
+export function facts(call: Call, room: Room): RichTextBlockElement[] {
+  return pairs("Facts", factsOf(call), room, { count: 6, length: INLINE_LENGTH });
 }
 
 /** Values are set apart as code, so that none can pass for another line of the card. */

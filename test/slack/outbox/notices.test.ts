@@ -108,3 +108,14 @@ test("a message that cannot be drawn holds up no other", async () => {
   expect(texts(shop, "#approvals")).toHaveLength(1);
   expect(shop.errors.get("internal")).toBe(1);
 });
+
+test("a resume redraws the kill's notice and is announced", async () => {
+  const shop = await steppedShop();
+  await shop.post("/v1/kills", { scope: "user", target: "ravi", reason: "abuse" }, OPERATOR_KEY);
+  await shop.drain();
+  const [notice] = shop.slack.messages("#on-call");
+  await shop.connect();
+  await shop.slack.click("U0OMAR", notice, "Resume");
+  await shop.slack.waitFor(() => !shop.slack.buttonsOf(shop.slack.latest(notice)).includes("Resume"));
+  expect(await shop.slack.waitFor(() => texts(shop, "#on-call")[1])).toMatch(/resumed/i);
+});

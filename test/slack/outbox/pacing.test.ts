@@ -75,5 +75,7 @@ test("with 100,000 messages waiting, a new run's card is among the next", async 
   const request = refund(1200, { run_id: "newcomer" });
   await shop.send(request);
   await shop.drain();
+  await shop.pass(3000);
+  expect(shop.slack.messages()).toHaveLength(6);
   expect(shop.cardsOf(request)).toHaveLength(1);
 }, 120_000);

@@ -6,7 +6,7 @@ import { createOutbox } from "../../../src/slack/outbox/outbox.ts";
 import { startSlack } from "../../../src/slack/start.ts";
 import { ownShop } from "./shop.ts";
 
-// Only to get hold of the service's own Slack part, and stop it.
+// Only to get hold of the service's own Slack part, and stop it. A test file must not load the service first.
 vi.mock("../../../src/slack/start.ts", { spy: true });
 
 /** A shop where Slack hears nothing until the test steps two replicas' outboxes, on a clock that stands still. */
