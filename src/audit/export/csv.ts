@@ -40,5 +40,5 @@ export function csvRows(page: StoredEntry[]): string {
 }
 
 export function csvEnd(entries: number): string {
-  return rows([{ type: "end_of_export", description: `${entries} entries` }]);
+  return rows([{ type: "end_of_export", description: `${entries} ${entries === 1 ? "entry" : "entries"}` }]);
 }

@@ -1,0 +1,69 @@
+// Times the auditor's commands, whole processes, on a throwaway Postgres: npx tsx test/audit/bench.ts [ENTRIES]
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { sql } from "drizzle-orm";
+import { headOf } from "../../src/audit/checkpoints/store.ts";
+import { cli } from "../support/cli.ts";
+import { startCluster } from "../support/cluster.ts";
+import { freshDatabase } from "../support/database.ts";
+import { KEYS, openWorld, refund } from "../support/service.ts";
+import { chainOf } from "./chains.ts";
+
+const count = Number(process.argv[2] ?? 1_000_000);
+const BATCH = 5000;
+const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
+
+/** Copies of a real decision's entry, chained and inserted directly. */
+async function fill(world) {
+  await world.decide(refund(300));
+  const [{ hash: _, ...decision }] = await world.audit();
+  for (let head = await headOf(world.core.db.orm); head.seq < count; ) {
+    const copies = Array.from({ length: Math.min(BATCH, count - head.seq) }, (_, n) => ({
+      ...decision,
+      id: `${head.seq + n}`.padStart(36, "0"),
+    }));
+    const chain = chainOf(copies, head);
+    await world.core.db.orm.execute(
+      sql`insert into audit_entries (seq, run_no, notable, hash, entry)
+          select seq, "runNo", false, hash, text
+          from json_to_recordset(${JSON.stringify(chain)}::text::json) as rows (seq bigint, "runNo" bigint, hash text, text text)`,
+    );
+    head = chain.at(-1);
+  }
+  await world.core.db.orm.execute(sql`analyze`);
+}
+
+async function time(world, command) {
+  const env = {
+    COUNTERSIGN_URL: world.url,
+    COUNTERSIGN_KEY: KEYS.omar,
+    NODE_OPTIONS: `--import=${encodeURI(REPORT_MEMORY)}`,
+  };
+  const started = performance.now();
+  const { code, stdout, stderr } = await cli(command.split(" "), { cwd: world.dir, env });
+  const seconds = (performance.now() - started) / 1000;
+  if (code !== 0) throw new Error(stdout + stderr);
+  const megabytes = Math.round(/peak (\d+)/.exec(stderr)[1] / 1024);
+  console.log(
+    `${command}: ${seconds.toFixed(1)} s, ${Math.round(count / seconds)} entries a second, ${megabytes} MB`,
+  );
+}
+
+const cluster = await startCluster({ fsync: "off" });
+try {
+  const world = await openWorld({ env: { DATABASE_URL: await freshDatabase(cluster.url) } });
+  try {
+    await fill(world);
+    await time(world, "audit export --out log.jsonl");
+    console.log(`${Math.round(statSync(join(world.dir, "log.jsonl")).size / count)} bytes a line`);
+    await time(world, "audit verify log.jsonl");
+    await time(world, "audit verify");
+    await time(world, "audit export --out none.jsonl --tool send_email");
+    await time(world, "audit export --out log.csv");
+    await time(world, "policy replay countersign.yaml --from log.jsonl");
+  } finally {
+    await world.close();
+  }
+} finally {
+  await cluster.stop();
+}
