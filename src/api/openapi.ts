@@ -1,9 +1,11 @@
 import swagger from "@fastify/swagger";
 import { jsonSchemaTransform } from "fastify-type-provider-zod";
+import { z } from "zod";
 import { VERSION } from "../version.ts";
 import type { Api } from "./api.ts";
 import { problem } from "./contract.ts";
 
+const text = { description: "Text", content: { "text/*": { schema: z.string() } } };
 const problems = {
   description: "An RFC 9457 problem",
   content: { "application/problem+json": { schema: problem } },
@@ -21,7 +23,7 @@ export async function describeApi(app: Api): Promise<void> {
     transform(route) {
       if (!route.url.startsWith("/v1/") && !route.schema?.summary)
         return { url: route.url, schema: { hide: true } };
-      const { response = { 200: { description: "Text" } } } = (route.schema ?? {}) as { response?: object };
+      const { response = { 200: text } } = (route.schema ?? {}) as { response?: object };
       const roles = route.route.config?.roles;
       const description = roles && `Needs the key of an ${roles.join(" or an ")}.`;
       return jsonSchemaTransform({

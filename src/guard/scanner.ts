@@ -62,7 +62,11 @@ export class Scanner {
       const spans = await this.find(masked, pacer);
       const [first] = spans;
       if (!first) return masked;
+      // A match inside a longer one of its kind, such as a phone number less its country code, is no new finding.
+      const reach = new Map<Entity, number>();
       for (const { entity, start, end } of spans) {
+        if (end <= (reach.get(entity) ?? 0)) continue;
+        reach.set(entity, end);
         onFound?.(entity, masked.slice(start, end));
         if (pacer.due) await pacer.pause();
       }

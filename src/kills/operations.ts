@@ -56,6 +56,11 @@ async function unknownTarget(core: Core, kill: KillTarget): Promise<string[] | n
   );
 }
 
+/** Hashed, since a request's name may be made from what someone typed. */
+function receiptFor(core: Core, once: string | undefined): string | undefined {
+  return once && core.keyring.hash(once);
+}
+
 export function noMatch({ scope, target }: KillTarget, near: string[]): string {
   return `No ${scope} is known as ${target}.${near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : ""}`;
 }
@@ -73,9 +78,10 @@ export async function kill(core: Core, order: KillOrder): Promise<KillResult> {
   const run = runs.length === 1 && runs[0] ? { agent: runs[0].agent, no: runs[0].no } : undefined;
   const reason = (await storableText(core.guard(), order.reason)).trim() || "no reason given";
   const wanted = { ...target, id: randomUUID(), run, reason, by: order.by };
+  const once = receiptFor(core, order.once);
   const change = await core.ledger.submit({
     lane: "urgent",
-    apply: (books) => halt(books, wanted, order.once),
+    apply: (books) => halt(books, wanted, once),
   });
 
   const [swept, unreported] = await Promise.all([
@@ -104,5 +110,8 @@ export async function resume(
   if (!stored) throw new Refusal("not_found", "No such kill is in force.");
   // What a kill found waiting stays cancelled, even if it is lifted before the timers got to everything.
   const swept = await sweep(core, stored);
-  return core.ledger.submit({ lane: "urgent", apply: (books) => lift(books, swept, by, once) });
+  return core.ledger.submit({
+    lane: "urgent",
+    apply: (books) => lift(books, swept, by, receiptFor(core, once)),
+  });
 }

@@ -16,7 +16,7 @@ export function apiAt(url) {
       body: raw ? body : JSON.stringify(body),
     });
     const text = await response.text();
-    const json = /json(;|$)/.test(response.headers.get("content-type")) ? JSON.parse(text) : undefined;
+    const json = /[/+]json(;|$)/.test(response.headers.get("content-type")) ? JSON.parse(text) : undefined;
     return { status: response.status, headers: response.headers, text, body: json };
   }
   const json = async (method, path, options) => (await http(method, path, options)).body;
