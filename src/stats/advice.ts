@@ -72,7 +72,7 @@ function commonest(texts: readonly string[]): string {
   ]);
   return [...groups.values()]
     .slice(0, MOST_EXAMPLES)
-    .map((group) => `"${inline(group[0] ?? "")}" (${count(group.length)})`)
+    .map((group) => `"${inline(group[0] ?? "").trim()}" (${count(group.length)})`)
     .join(", ");
 }
 

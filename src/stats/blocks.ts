@@ -1,4 +1,4 @@
-import type { KnownBlock } from "@slack/types";
+import type { KnownBlock, RichTextList } from "@slack/types";
 import { withinBytes } from "../slack/on-call/fit.ts";
 import { context, cut, leaf, line, plain, plural, richText } from "../slack/text.ts";
 import { MIN_SAMPLE } from "./sample.ts";
@@ -7,19 +7,19 @@ import { describeFigures } from "./wording.ts";
 
 const MOST_ADVICE = 5;
 const MOST_RULES = 8;
-const BYTES_EACH = 4500;
+const BYTES_EACH = 4200;
 
 /** Advice first, then the busiest rules: at most three blocks, for App Home and the digest. */
 export function drawTuning({ rules, advice }: Tuning): KnownBlock[] {
   const suggestions = advice
     .slice(0, MOST_ADVICE)
-    .map(({ tool, text }) => line(leaf(`💡 ${cut(tool, 80)}: `, { bold: true }), leaf(text, undefined, 900)));
+    .map(({ tool, text }) => line(`${cut(tool, 80)}: `, leaf(text, undefined, 900)));
   const rows = rules
     .toSorted((a, b) => b.asked - a.asked)
     .slice(0, MOST_RULES)
     .map((row) =>
       line(
-        leaf(row.tool, { bold: true }, 80),
+        leaf(row.tool, undefined, 80),
         " ",
         leaf(row.rule, { code: true }, 80),
         "\n",
@@ -36,6 +36,14 @@ export function drawTuning({ rules, advice }: Tuning): KnownBlock[] {
       : "Advice never changes the policy.",
     ...(hidden > 0 ? [`countersign stats has ${plural(hidden, "more line")}.`] : []),
   ];
-  const lists = [shownAdvice, shownRows].filter((lines) => lines.length > 0);
-  return [...lists.map((lines) => richText(...lines)), context(plain(note.join(" ")))];
+  return [
+    ...titled("💡 Advice", shownAdvice),
+    ...titled("By tool and rule", shownRows),
+    context(plain(note.join(" "))),
+  ];
+}
+
+function titled(title: string, elements: RichTextList["elements"]): KnownBlock[] {
+  if (elements.length === 0) return [];
+  return [richText(line(leaf(title, { bold: true })), { type: "rich_text_list", style: "bullet", elements })];
 }

@@ -13,21 +13,20 @@ export function percent(rate: number | null): string {
 
 export function timeToAnswer(seconds: number | null): string {
   if (seconds === null) return "-";
-  if (seconds < 120) return `${Math.round(seconds)} s`;
+  if (seconds < 120) return `${Math.ceil(seconds)} s`;
   return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** One line for Slack, which has no tables. */
+/** For Slack, which has no tables. Rates of nothing are left out. */
 export function describeFigures(figures: Figures): string {
-  const parts = [`${count(figures.asked)} asked`];
-  if (figures.approval_rate !== null) {
-    parts.push(
-      `${percent(figures.approval_rate)} approved, ${percent(figures.edit_rate)} edited, ` +
-        `${percent(figures.rejection_rate)} rejected, ${percent(figures.expiry_rate)} expired`,
-    );
-  }
-  if (figures.median_seconds !== null) {
-    parts.push(`median ${timeToAnswer(figures.median_seconds)}, p95 ${timeToAnswer(figures.p95_seconds)}`);
-  }
-  return parts.join(" · ");
+  const rates: [number | null, string][] = [
+    [figures.approval_rate, "approved"],
+    [figures.edit_rate, "edited"],
+    [figures.rejection_rate, "rejected"],
+    [figures.expiry_rate, "expired"],
+  ];
+  const outcomes = rates.filter(([rate]) => rate).map(([rate, word]) => `${percent(rate)} ${word}`);
+  const volume = [`${count(figures.asked)} asked`, ...outcomes].join(" · ");
+  if (figures.median_seconds === null) return volume;
+  return `${volume}\nHalf answered within ${timeToAnswer(figures.median_seconds)}, 95% within ${timeToAnswer(figures.p95_seconds)}`;
 }

@@ -29,7 +29,7 @@ describe("after a day's work", () => {
     await world.advance(MINUTE);
     for (const { id } of approved) await world.review(id);
     await world.advance(9 * MINUTE);
-    for (const { id } of edited) await world.review(id, { action: "edit", edits: { amount_inr: 400 } });
+    for (const { id } of edited) await world.review(id, { action: "edit", args: { amount_inr: 400 } });
     for (const [n, { id }] of rejected.entries()) {
       await world.review(
         id,
@@ -110,7 +110,7 @@ test("an edit that sends a request to another rule still counts under the rule t
       policy.tools.refund_order.rules.push({ name: "tiny", ask: "args.amount_inr < 10" });
     },
   });
-  await world.review((await world.decide(refund(900))).id, { action: "edit", edits: { amount_inr: 5 } });
+  await world.review((await world.decide(refund(900))).id, { action: "edit", args: { amount_inr: 5 } });
   expect((await stats(world)).rules).toMatchObject([{ rule: "amount_inr.ask_above", edited: 1 }]);
 });
 

@@ -4,10 +4,10 @@ import { isListed, isMet, reviewsOf } from "../../approvals/reviewers.ts";
 import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
 import type { Policy } from "../../policy/types.ts";
-import type { ActiveRun } from "../../runs/queries.ts";
 import type { Core } from "../../service/core.ts";
 import { isOnCall, isOwner } from "../on-call/access.ts";
 import { recentRuns } from "../on-call/runs.ts";
+import { type ListedRun, withSpentBudgets } from "./runs.ts";
 import type { HomeTuning } from "./tuning.ts";
 
 /** How many pending requests are read. Past this the count is "or more", so a backlog costs nothing. */
@@ -18,7 +18,7 @@ const MOST_RUNS_READ = 60;
 export interface Overview {
   waiting?: { calls: Call[]; hasMore: boolean };
   kills?: Kill[];
-  runs?: ActiveRun[];
+  runs?: ListedRun[];
   tuning?: HomeTuning;
 }
 
@@ -40,6 +40,7 @@ export async function loadOverview(
     onCall ? activeKills(orm) : undefined,
     onCall || owned.length > 0 ? recentRuns(core, MOST_RUNS_READ) : undefined,
   ]);
+  const theirRuns = runs?.filter((run) => onCall || owned.includes(run.agent));
   const figures = onCall || reviews.length > 0 ? tuning() : undefined;
   const mayTune = ({ review }: { review: string }): boolean => onCall || reviews.includes(review);
   return {
@@ -48,7 +49,7 @@ export async function loadOverview(
       hasMore: pending.length > MOST_PENDING,
     },
     kills,
-    runs: runs?.filter((run) => onCall || owned.includes(run.agent)),
+    runs: theirRuns && (await withSpentBudgets(core, theirRuns)),
     tuning: figures && {
       ...figures,
       rules: figures.rules.filter(mayTune),

@@ -54,7 +54,9 @@ export function drawTimeline(run: RunRef, latest: readonly Entry[]): ModalView {
     .reverse()
     .map((entry) => {
       const when = dateLeaf(Date.parse(entry.at), "{date_short_pretty} {time_secs}");
-      return richText(line(when, "  ", leaf(describeEntry(entry), undefined, LONGEST_LINE)));
+      return richText(
+        line({ ...when, style: { bold: true } }, "\n", leaf(describeEntry(entry), undefined, LONGEST_LINE)),
+      );
     });
   const note =
     latest.length > MOST_ENTRIES

@@ -1,22 +1,18 @@
 import type { HomeView, KnownBlock } from "@slack/types";
 import type { Person } from "../../approvals/call.ts";
-import type { Kill, KillTarget } from "../../kills/kill.ts";
+import type { Kill } from "../../kills/kill.ts";
 import type { Policy } from "../../policy/types.ts";
-import type { ActiveRun } from "../../runs/queries.ts";
 import { drawTuning } from "../../stats/blocks.ts";
 import { count } from "../../stats/wording.ts";
-import { button } from "../actions.ts";
-import { encodeOrder, haltButton } from "../on-call/buttons.ts";
-import { describeActivity } from "../on-call/runs.ts";
 import { drawKills } from "../on-call/status.ts";
-import { context, dateLeaf, leaf, line, plain, richText, section } from "../text.ts";
+import { context, plain, section } from "../text.ts";
 import type { Overview } from "./overview.ts";
-import { TIMELINE } from "./timeline.ts";
+import { drawRun, type ListedRun } from "./runs.ts";
 import { type HomeTuning, TUNING_DAYS, TUNING_REQUESTS } from "./tuning.ts";
 import { drawWaiting } from "./waiting.ts";
 
-// Slack allows 100 blocks: 50 for requests, 18 for halts, 22 for runs and 5 for tuning.
-const MOST_WAITING = 12;
+// Slack allows 100 blocks: 42 for requests, 18 for halts, 32 for runs and 5 for tuning.
+const MOST_WAITING = 8;
 const MOST_RUNS = 10;
 
 const NO_PART =
@@ -68,40 +64,20 @@ function haltedPart(kills: readonly Kill[]): KnownBlock[] {
   return [header(`Halted (${count(kills.length)})`), ...drawKills(kills)];
 }
 
-/** Only on-call is shown `kills`, and only on-call can halt. */
-function runsPart(runs: readonly ActiveRun[], kills: readonly Kill[] | undefined): KnownBlock[] {
+function runsPart(runs: readonly ListedRun[], kills: readonly Kill[] | undefined): KnownBlock[] {
   if (runs.length === 0) return [header("Active runs"), context(plain("No run is active."))];
-  const rows = runs.slice(0, MOST_RUNS).flatMap((run): KnownBlock[] => {
-    const target: KillTarget = { scope: "run", target: run.runId, agent: run.agent };
-    const isHalted = kills?.some((kill) => names(kill, run));
-    const halt =
-      kills && !isHalted ? [haltButton("Halt", { ...target, reason: "halted from App Home" })] : [];
-    return [
-      richText(
-        line(leaf(run.runId, { bold: true }, 100), ...(isHalted ? [" ⛔ halted"] : [])),
-        line(`${describeActivity(run)} · last active `, dateLeaf(run.lastAt - (run.lastAt % 60_000))),
-      ),
-      { type: "actions", elements: [button("Timeline", TIMELINE, encodeOrder(target)), ...halt] },
-    ];
-  });
   const more =
     runs.length > MOST_RUNS ? [context(plain(`These are the ${MOST_RUNS} most recently active.`))] : [];
-  return [header("Active runs"), ...rows, ...more];
-}
-
-/** Whether the kill names this run. One that reaches it through a parent leaves its Halt button, harmlessly. */
-function names({ scope, target, agent }: Kill, run: ActiveRun): boolean {
-  if (scope === "run") return target === run.runId && (agent ?? run.agent) === run.agent;
-  return (
-    scope === "all" ||
-    (scope === "agent" && target === run.agent) ||
-    (scope === "user" && target === run.user)
-  );
+  return [header("Active runs"), ...runs.slice(0, MOST_RUNS).flatMap((run) => drawRun(run, kills)), ...more];
 }
 
 function tuningPart(tuning: HomeTuning): KnownBlock[] {
   const period = tuning.truncated
     ? `The latest ${count(TUNING_REQUESTS)} requests`
-    : `Requests of the last ${TUNING_DAYS} days`;
-  return [header("Tuning"), context(plain(`${period} that have ended.`)), ...drawTuning(tuning)];
+    : `The last ${TUNING_DAYS} days`;
+  return [
+    header("Tuning"),
+    context(plain(`${period}, without those that still wait.`)),
+    ...drawTuning(tuning),
+  ];
 }

@@ -1,42 +1,28 @@
-import type { KnownBlock } from "@slack/types";
-import { type Call, currentArgs, type Person } from "../../approvals/call.ts";
+import type { KnownBlock, RichTextBlockElement } from "@slack/types";
+import type { Call, Person } from "../../approvals/call.ts";
 import { conflictOfInterest } from "../../approvals/reviewers.ts";
-import { summarize } from "../../policy/describe.ts";
 import type { Policy } from "../../policy/types.ts";
-import { detailsButton, reviewButtons } from "../card/buttons.ts";
-import { context, cut, date, leaf, line, mrkdwn, plain, richText } from "../text.ts";
+import { ACTIONS } from "../actions.ts";
+import { drawCard } from "../card/card.ts";
+import { leaf, line, richText } from "../text.ts";
 
-/** Four blocks a request: enough to judge a plain one. Details has the rest. */
+/** The request's own card, so that nobody approves here on less than the channel shows, in five blocks at most. */
 export function drawWaiting(policy: Policy, call: Call, person: Person): KnownBlock[] {
-  const args = currentArgs(call);
-  const summary = summarize(policy, {
-    agent: call.agent,
-    tool: call.tool,
-    user: call.user,
-    args,
-    facts: call.facts ?? {},
-  });
-  const why = (call.approval?.asks ?? []).map((ask) => ask.reason).join("; ");
-  const times = `Asked ${date(call.createdAt, "{ago}")} · expires ${date(call.deadline ?? call.createdAt)}`;
-  return [
-    richText(
-      line(leaf(summary, { bold: true }, 300)),
-      ...(why === "" ? [] : [line(leaf(`Why: ${why}`, undefined, 400))]),
-      ...notesOn(call, person).map((note) => line(leaf(note, undefined, 300))),
-    ),
-    context(plain(`${cut(call.agent, 60)} · run ${cut(call.runId, 60)}`), mrkdwn(times)),
-    { type: "actions", elements: [...reviewButtons(policy, call), detailsButton(call)] },
-    { type: "divider" },
-  ];
+  const review = call.approval?.reviews[0]?.name ?? "default";
+  const body: RichTextBlockElement[] = [];
+  const footer: KnownBlock[] = [];
+  for (const block of drawCard(policy, call, { review }).blocks) {
+    if (block.type === "header") body.push(line(leaf(block.text.text, { bold: true })));
+    else if (block.type === "rich_text") body.push(...block.elements);
+    else footer.push(withoutHalt(block));
+  }
+  const conflict = conflictOfInterest(call, person);
+  if (conflict) body.push(line(leaf(conflict, { italic: true })));
+  return [richText(...body), ...footer, { type: "divider" }];
 }
 
-function notesOn(call: Call, person: Person): string[] {
-  const { editedBy, votes = [] } = call.approval ?? {};
-  const conflict = conflictOfInterest(call, person);
-  return [
-    ...(editedBy ? [`✏️ Edited by ${editedBy.name}`] : []),
-    ...(votes.length > 0 ? [`Approved so far by ${votes.map((vote) => vote.name).join(", ")}`] : []),
-    ...(call.findings?.length ? ["⚠️ The guard flagged this call. Read Details first."] : []),
-    ...(conflict ? [conflict] : []),
-  ];
+/** Those who may halt have the list of runs for that. */
+function withoutHalt(block: KnownBlock): KnownBlock {
+  if (block.type !== "actions") return block;
+  return { ...block, elements: block.elements.filter((element) => element.action_id !== ACTIONS.haltRun) };
 }

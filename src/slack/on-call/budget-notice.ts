@@ -5,9 +5,9 @@ import { type Amounts, formatMeasure, MEASURES } from "../../budgets/meter.ts";
 import { getMeter } from "../../budgets/queries.ts";
 import type { Orm } from "../../db/database.ts";
 import { auditEntries } from "../../ledger/schema.ts";
-import { ACTIONS, button, encodeGrant } from "../actions.ts";
 import type { SlackContext } from "../context.ts";
 import { context, cut, type Drawing, date, dateLeaf, leaf, line, mrkdwn, richText } from "../text.ts";
+import { grantButton } from "./buttons.ts";
 
 type Grant = Extract<Entry, { type: "budget_grant" }>;
 
@@ -16,20 +16,19 @@ export async function drawBudgetNotice({ core }: SlackContext, entry: Entry): Pr
   const { data, seq } = entry;
   const meter = await getMeter(core.db.orm, data.meter);
   const isSpent = meter?.stop?.seq === seq;
-  const title = `${isSpent ? "💸 " : ""}${whoseBudget(entry.agent ?? "An agent", data)} ran out`;
+  const title = `${isSpent ? "💸 " : ""}Out of budget: ${spender(entry.agent ?? "an agent", data)}`;
   const summary = richText(line(leaf(title, { bold: true })), line(cut(data.reason, 600)));
   const when = date(Date.parse(entry.at));
 
   if (isSpent) {
-    const value = encodeGrant({ meter: data.meter, stop: seq });
     const blocks: KnownBlock[] = [
       summary,
       context(
         mrkdwn(
-          `${when} · Its steps and tool calls are denied. The agent's owner or on-call can grant the same allowance again.`,
+          `Stopped ${when}. Its steps and tool calls are denied until it gets more: the same allowance again.`,
         ),
       ),
-      { type: "actions", elements: [button("Grant more", ACTIONS.grant, value, { style: "primary" })] },
+      { type: "actions", elements: [grantButton({ meter: data.meter, stop: seq })] },
     ];
     return { text: "An agent has run out of budget.", blocks };
   }
@@ -42,13 +41,13 @@ export async function drawBudgetNotice({ core }: SlackContext, entry: Entry): Pr
     : line("This stop is no longer in force.");
   return {
     text: "An agent that ran out of budget can go on.",
-    blocks: [summary, context(mrkdwn(when)), richText(outcome)],
+    blocks: [summary, context(mrkdwn(`Stopped ${when}`)), richText(outcome)],
   };
 }
 
-function whoseBudget(agent: string, { kind, subject = "" }: EntryData["budget_stop"]): string {
-  if (kind === "run") return `The budget of ${agent}'s run ${subject}`;
-  return kind === "perDay" ? `The daily budget of ${agent}` : `The daily budget of ${agent} for ${subject}`;
+function spender(agent: string, { kind, subject = "" }: EntryData["budget_stop"]): string {
+  if (kind === "run") return `run ${subject} of ${agent}`;
+  return kind === "perDay" ? `${agent}, for the day` : `${agent}, for user ${subject} for the day`;
 }
 
 function listAmounts(amounts: Amounts): string {

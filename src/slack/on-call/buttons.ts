@@ -1,9 +1,10 @@
 import type { Button } from "@slack/types";
 import { z } from "zod";
 import { id, killScope } from "../../api/contract.ts";
+import { SYSTEM } from "../../audit/entry.ts";
 import { Refusal } from "../../errors.ts";
 import { describeTarget, type Kill, type KillTarget } from "../../kills/kill.ts";
-import { ACTIONS, button, confirmation } from "../actions.ts";
+import { ACTIONS, button, confirmation, encodeGrant, type GrantValue } from "../actions.ts";
 import { cut } from "../text.ts";
 
 /** Halts the target in its value. An actions block may add `:N`, since its ids must differ. */
@@ -35,6 +36,11 @@ export function targetName(target: KillTarget): string {
   return describeTarget(target) + (target.agent ? ` of ${target.agent}` : "");
 }
 
+/** Who made a kill. The service makes one of its own only when a breaker trips. */
+export function halter({ by }: Pick<Kill, "by">): string {
+  return by.id === SYSTEM.id ? "the breaker, automatically" : cut(by.name, 80);
+}
+
 export function haltButton(label: string, order: Order, actionId: string = HALT): Button {
   const effect = `This halts ${cut(targetName(order), 160)}: further tool calls are denied and waiting requests are cancelled.`;
   return button(label, actionId, encodeOrder(order), {
@@ -45,6 +51,10 @@ export function haltButton(label: string, order: Order, actionId: string = HALT)
       "Halt",
     ),
   });
+}
+
+export function grantButton(value: GrantValue): Button {
+  return button("Grant more", ACTIONS.grant, encodeGrant(value), { style: "primary" });
 }
 
 export function resumeButton(kill: Kill): Button {

@@ -3,7 +3,7 @@ import type { Answer } from "./answer.ts";
 
 const USAGE = [
   "`/agent-kill` pick from the active runs and the agents",
-  "`/agent-kill run ID reason` one run and its sub-runs (the id alone works too)",
+  "`/agent-kill run ID reason` one run and its sub-runs",
   "`/agent-kill agent NAME reason` every run of an agent",
   "`/agent-kill user ID reason` every run for one user (or @mention them)",
   "`/agent-kill tool NAME reason` one tool, for every agent",
@@ -18,6 +18,10 @@ export const HELP: Answer = {
   detail: "A halt denies further tool calls and cancels waiting requests, until it is resumed.",
   blocks: [
     section(mrkdwn(USAGE.join("\n"))),
-    context(mrkdwn("The reason is optional. A halt cannot undo a tool call that has already started.")),
+    context(
+      mrkdwn(
+        "The reason is optional, and a run's id works without the word run. A halt cannot undo a tool call that has already started.",
+      ),
+    ),
   ],
 };

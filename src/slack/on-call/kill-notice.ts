@@ -1,6 +1,6 @@
 import type { KnownBlock } from "@slack/types";
 import type { Call } from "../../approvals/call.ts";
-import { type Entry, SYSTEM } from "../../audit/entry.ts";
+import type { Entry } from "../../audit/entry.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import { getKill, unreportedCalls } from "../../kills/queries.ts";
 import type { SlackContext } from "../context.ts";
@@ -17,7 +17,7 @@ import {
   plural,
   richText,
 } from "../text.ts";
-import { resumeButton, targetName } from "./buttons.ts";
+import { halter, resumeButton, targetName } from "./buttons.ts";
 import { withinBytes } from "./fit.ts";
 
 const MOST_UNREPORTED = 10;
@@ -38,15 +38,16 @@ export async function drawKillNotice({ core }: SlackContext, entry: Entry): Prom
   // A kill's row is reused when its target is halted anew, which takes a resume first.
   const kill = await getKill(core.db.orm, entry.id ?? "");
   const inForce = kill && !kill.resumed ? kill : undefined;
-  const isAutomatic = kill ? kill.by.id === SYSTEM.id : data.name === SYSTEM.name;
-  const who = isAutomatic ? "the breaker, automatically" : cut(data.name, 80);
+  const who = kill ? halter(kill) : cut(data.name, 80);
 
   const title = inForce ? `⛔ Halted ${targetName(data)}` : `Halt lifted: ${targetName(data)}`;
   const blocks: KnownBlock[] = [
     richText(
       line(leaf(title, { bold: true })),
       line(leaf("Why: ", { bold: true }), cut(data.reason, LONGEST_REASON)),
-      line(`${plural(data.cancelled, "request")} cancelled.`),
+      line(
+        data.cancelled === 0 ? "No request was waiting." : `${plural(data.cancelled, "request")} cancelled.`,
+      ),
     ),
     context(plain(`Halted by ${who}`), mrkdwn(date(kill?.at ?? Date.parse(entry.at)))),
   ];

@@ -1,10 +1,11 @@
 import type { KnownBlock } from "@slack/types";
 import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
+import { inline } from "../../policy/format.ts";
 import type { SlackContext } from "../context.ts";
-import { context, cut, date, mrkdwn, plain, plural, section } from "../text.ts";
+import { context, date, mrkdwn, plain, plural, section } from "../text.ts";
 import type { Answer } from "./answer.ts";
-import { resumeButton, targetName } from "./buttons.ts";
+import { halter, resumeButton, targetName } from "./buttons.ts";
 import { withinBytes } from "./fit.ts";
 
 const MOST_KILLS = 8;
@@ -32,7 +33,7 @@ export function drawKills(kills: readonly Kill[]): KnownBlock[] {
 
 function drawKill(kill: Kill): KnownBlock[] {
   return [
-    { ...section(plain(`⛔ ${targetName(kill)}: ${cut(kill.reason, 150)}`)), accessory: resumeButton(kill) },
-    context(mrkdwn(`Halted ${date(kill.at)}`), plain(`by ${cut(kill.by.name, 80)} · ${kill.id}`)),
+    { ...section(plain(`⛔ ${targetName(kill)}: ${inline(kill.reason)}`)), accessory: resumeButton(kill) },
+    context(mrkdwn(`Halted ${date(kill.at)}`), plain(`by ${halter(kill)}`), plain(`id ${kill.id}`)),
   ];
 }

@@ -3,7 +3,7 @@ import { withSql } from "../../support/database.ts";
 import { hasPostgres, note, setUp } from "../../support/service.ts";
 import { entriesOf, OMAR, privateAnswer, type } from "./world.ts";
 
-const replay = (slack) => privateAnswer(slack, OMAR, () => slack.faults.replay());
+const replay = async (slack) => (await slack.faults.replay()).body;
 
 test("a replayed command does nothing, whatever has happened since", async () => {
   const world = await setUp({ transport: "http" });
