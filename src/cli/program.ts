@@ -1,36 +1,63 @@
 import { Command } from "commander";
 import { driverError } from "../db/database.ts";
+import { loadEnvFile } from "../setup/env-file.ts";
 import { VERSION } from "../version.ts";
-import { auditCommand } from "./audit.ts";
-import { mcpCommand } from "./mcp.ts";
-import { policyCommand } from "./policy.ts";
-import { replayCommand } from "./replay.ts";
-import { serveCommand } from "./serve.ts";
-import { statsCommand } from "./stats.ts";
+import { adviceOn } from "./advice.ts";
 import { printable } from "./terminal.ts";
 
-function program(): Command {
+/** In the order of the help. Only the one that was typed is loaded. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  demo: async () => (await import("./demo.ts")).demoCommand(),
+  init: async () => (await import("./init.ts")).initCommand(),
+  key: async () => (await import("./key.ts")).keyCommand(),
+  doctor: async () => withEnvFile((await import("./doctor.ts")).doctorCommand()),
+  serve: async () => withEnvFile((await import("./serve.ts")).serveCommand()),
+  kill: async () => withEnvFile((await import("./kill.ts")).killCommand()),
+  resume: async () => withEnvFile((await import("./resume.ts")).resumeCommand()),
+  pending: async () => withEnvFile((await import("./pending.ts")).pendingCommand()),
+  approve: async () => withEnvFile((await import("./review.ts")).approveCommand()),
+  reject: async () => withEnvFile((await import("./review.ts")).rejectCommand()),
+  settle: async () => withEnvFile((await import("./settle.ts")).settleCommand()),
+  grant: async () => withEnvFile((await import("./grant.ts")).grantCommand()),
+  policy: async () =>
+    (await import("./policy.ts"))
+      .policyCommand()
+      .addCommand(withEnvFile((await import("./replay.ts")).replayCommand())),
+  audit: async () => withEnvFile((await import("./audit.ts")).auditCommand()),
+  stats: async () => withEnvFile((await import("./stats.ts")).statsCommand()),
+  database: async () => withEnvFile((await import("./database.ts")).databaseCommand()),
+  // These two act for an agent, which must not pick up the operator's key from an env file.
+  mcp: async () => (await import("./mcp.ts")).mcpCommand(),
+  // Listed for the help. main.ts runs it.
+  hook: async () => new Command("hook").description("A Claude Code hook that asks before each tool call"),
+};
+
+/** The flag is not `--env-file`, which Node takes for itself even after the script's name. */
+function withEnvFile(command: Command): Command {
+  for (const subcommand of command.commands) withEnvFile(subcommand);
+  if (command.commands.length > 0) return command;
+  return command
+    .option("--env <file>", "read variables from this file (default: .env, if there is one)")
+    .hook("preAction", () => loadEnvFile(command.opts<{ env?: string }>().env, process.env));
+}
+
+async function program(typed = ""): Promise<Command> {
   const root = new Command("countersign")
     .description("Approve and stop AI agents' actions from Slack")
     .version(VERSION);
-  const commands = [
-    serveCommand(),
-    policyCommand().addCommand(replayCommand()),
-    auditCommand(),
-    statsCommand(),
-    mcpCommand(),
-    // Listed for the help. main.ts runs it.
-    new Command("hook").description("a Claude Code hook that asks Countersign before each tool call"),
-  ];
-  for (const command of commands) root.addCommand(command);
+  if (typed === "--version" || typed === "-V") return root;
+  const all = Object.entries(COMMANDS);
+  const named = all.filter(([name]) => name === typed);
+  for (const [, load] of named.length > 0 ? named : all) root.addCommand(await load());
   return root.enablePositionalOptions();
 }
 
 export async function run(argv: string[]): Promise<void> {
   try {
-    await program().parseAsync(argv);
+    await (await program(argv[2])).parseAsync(argv);
   } catch (error) {
-    const lines = driverError(error).message.split("\n");
+    const advice = argv[2] === "mcp" ? [] : adviceOn(error);
+    const lines = [...driverError(error).message.split("\n"), ...advice];
     process.stderr.write(`countersign: ${lines.map(printable).join("\n")}\n`);
     process.exitCode = 1;
   }

@@ -1,0 +1,1 @@
+export const DEFAULTS = { policy: "countersign.yaml", dataDir: ".countersign", port: 7878 } as const;
