@@ -124,6 +124,7 @@ CREATE TABLE "webhook_deliveries" (
 --> statement-breakpoint
 CREATE TABLE "webhook_endpoints" (
 	"name" text PRIMARY KEY NOT NULL,
+	"since" bigint NOT NULL,
 	"seen_at" bigint NOT NULL,
 	"gone" text
 );

@@ -1,11 +1,13 @@
 import { bigint, index, integer, pgTable, text } from "drizzle-orm/pg-core";
 
-const time = (name: string) => bigint(name, { mode: "number" }).notNull();
+const whole = (name: string) => bigint(name, { mode: "number" }).notNull();
 
 export const webhookEndpoints = pgTable("webhook_endpoints", {
   name: text("name").primaryKey(),
+  /** It gets the entries after this one, even if its cursor is lost and starts over. */
+  since: whole("since"),
   /** When a replica last had it in its policy. */
-  seenAt: time("seen_at"),
+  seenAt: whole("seen_at"),
   /** The hash of the URL that answered 410. The URL itself may hold a token. */
   gone: text("gone"),
 });
@@ -19,8 +21,8 @@ export const webhookDeliveries = pgTable(
     body: text("body").notNull(),
     attempts: integer("attempts").notNull().default(0),
     /** The next attempt, which is also the end of the lease on one under way. */
-    dueAt: time("due_at"),
-    createdAt: time("created_at"),
+    dueAt: whole("due_at"),
+    createdAt: whole("created_at"),
   },
   (table) => [index("webhook_deliveries_due").on(table.webhook, table.dueAt)],
 );
