@@ -10,6 +10,7 @@ import type { Slack } from "../slack/start.ts";
 import type { Api } from "./api.ts";
 import { createGate } from "./authenticate.ts";
 import { LIMITS } from "./contract.ts";
+import { drainOnClose } from "./drain.ts";
 import { describeApi } from "./openapi.ts";
 import { invalid, sendProblem } from "./problems.ts";
 import { auditRoutes } from "./routes/audit.ts";
@@ -68,6 +69,7 @@ export async function createServer(core: Core, slack: Slack): Promise<Api> {
   const waiters = new Waiters(core.feed);
   const metrics = createMetrics(core, slack, waiters);
   app.addHook("preClose", async () => waiters.release());
+  drainOnClose(app, core.log);
 
   await describeApi(app);
   healthRoutes(app, core, slack);

@@ -4,9 +4,11 @@ import type { Orm } from "../db/database.ts";
 import type { Core } from "../service/core.ts";
 import { type Loop, startLoop } from "../service/loop.ts";
 import { enqueueNotice } from "../slack/outbox/notices.ts";
+import { within } from "../slack/within.ts";
 import { replicas } from "./schema.ts";
 
 const EVERY_MS = 5000;
+const LEAVE_MS = 2000;
 const GONE_AFTER_MS = 20_000;
 /** Replicas may differ for this long while a new policy is rolled out. */
 const ROLLOUT_MS = 60_000;
@@ -58,10 +60,8 @@ export function startHeartbeat(core: Core): Loop {
     async stop() {
       await loop.stop();
       // Left behind, the row only lingers until it counts as gone.
-      await core.db.orm
-        .delete(replicas)
-        .where(eq(replicas.id, core.ledger.replica))
-        .catch(() => {});
+      const leaving = core.db.orm.delete(replicas).where(eq(replicas.id, core.ledger.replica));
+      await within(LEAVE_MS, leaving.execute()).catch(() => {});
     },
   };
 }

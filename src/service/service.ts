@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { Api } from "../api/api.ts";
 import { createServer } from "../api/server.ts";
 import { runTimers } from "../approvals/timers.ts";
 import { startCheckpoints } from "../audit/checkpoints/start.ts";
@@ -43,14 +44,17 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   let policy = await loadUsablePolicy(policyPath, env, log);
   const { db, keyring } = await openStorage(env, dataDir);
 
-  // In the order started, and stopped in reverse: each part may use those before it until it has stopped.
-  const parts: { stop(): Promise<unknown> }[] = [{ stop: db.close }];
+  let server: Api | undefined;
+  const parts: { stop(): Promise<unknown> }[] = [];
   const running = <Part extends (typeof parts)[number]>(part: Part): Part => {
     parts.push(part);
     return part;
   };
   async function stop(): Promise<void> {
-    for (const part of parts.splice(0).reverse()) await part.stop();
+    await server?.close();
+    // Together: while the database is away, each of them waits out a query's timeout.
+    await Promise.all(parts.splice(0).map((part) => part.stop()));
+    await db.close();
   }
 
   try {
@@ -79,8 +83,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     running(startDigest(core));
     const heartbeat = running(startHeartbeat(core));
 
-    const server = await createServer(core, slack);
-    running({ stop: () => server.close() });
+    server = await createServer(core, slack);
     const url = await server.listen({ port, host, backlog: 4096 });
     log.info({ url, database: db.kind, policy: policy.hash, replica: ledger.replica }, "ready");
 
