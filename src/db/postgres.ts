@@ -31,7 +31,7 @@ function lineOver(sql: Sql, prepare: boolean): Line {
   };
 }
 
-/** `queryTimeout` is in seconds. It is what ends a query on a connection that has gone silent. */
+/** `queryTimeout` is in seconds, and 0 is none. It is what ends a query on a connection that has gone silent. */
 export async function openPostgres(url: string, queryTimeout = 10): Promise<Database> {
   const pool = connect(url, { max: 6, query_timeout: queryTimeout });
   const own = connect(url, { max: 1, query_timeout: 6 });
@@ -40,10 +40,17 @@ export async function openPostgres(url: string, queryTimeout = 10): Promise<Data
   };
   try {
     const probe = await pool.unsafe(
-      "select pg_backend_pid() as pid, current_setting('server_version_num') as version",
+      `select pg_backend_pid() as pid, current_setting('server_version_num') as version,
+              current_setting('server_encoding') as encoding`,
     );
     if (Number(probe[0]?.version) < OLDEST_VERSION)
       throw new Refusal("invalid", "Postgres 15 or later is needed.");
+    if (probe[0]?.encoding !== "UTF8") {
+      throw new Refusal(
+        "invalid",
+        `The database's encoding is ${probe[0]?.encoding}, and Countersign needs UTF8. \`createdb --encoding UTF8 --locale C --template template0 NAME\` makes one.`,
+      );
+    }
     // A pooler announces a process id of its own. Named statements and LISTEN may not survive one.
     const direct = probe[0]?.pid === probe.state.pid;
     return {

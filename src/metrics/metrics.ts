@@ -21,8 +21,11 @@ type Reading = [name: string, help: string, read: () => number | Promise<number>
 
 function readings(core: Core, slack: Slack, waiters: Waiters): Reading[] {
   const { orm } = core.db;
-  const oldestPending = async (): Promise<number> =>
-    (core.now() - ((await countPending(orm)).oldestAt ?? core.now())) / 1000;
+  const oldestPending = async (): Promise<number> => {
+    const { oldestAt } = await countPending(orm);
+    // Another replica's reading of the database's clock can be a little ahead of this one's.
+    return oldestAt === null ? 0 : Math.max(0, core.now() - oldestAt) / 1000;
+  };
   const policies = async (): Promise<number> =>
     new Set((await liveReplicas(orm, core.now())).map(({ policy }) => policy)).size;
   return [
