@@ -59,7 +59,8 @@ export class Writer {
       for (const command of commands) rehearsal.run(command);
       rehearsal.undo();
       this.#calm += 1;
-      let [, now] = await Promise.all([this.line.control("begin"), this.#load(rehearsal.assumed)]);
+      // Read once: a new run's keys follow from the time, so a clock that moved would ask for new rows for ever.
+      const [, now] = await Promise.all([this.line.control("begin"), this.#load(rehearsal.assumed)]);
       for (;;) {
         const draft = new Draft(this.#caches, this.#epoch, this.#sent.seq, now + this.clockOffset());
         const outcomes = commands.map((command) => draft.run(command));
@@ -68,7 +69,7 @@ export class Writer {
           return committed;
         }
         draft.undo();
-        now = await this.#load(draft.assumed);
+        await this.#load(draft.assumed);
       }
     } catch (error) {
       this.#distrust();
