@@ -1,7 +1,7 @@
-import canonicalize from "canonicalize";
 import type { DecisionRequest, Evidence } from "../api/contract.ts";
 import { lookUpFacts } from "../facts/look-up.ts";
 import type { Guard } from "../guard/types.ts";
+import { canonicalJson } from "../json/canonical.ts";
 import type { Json } from "../json/value.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Tool } from "../policy/types.ts";
@@ -37,7 +37,7 @@ export async function prepare(
     user: request.user,
     args,
     facts,
-    argsHash: keyring.hash(`${tool}\t${canonicalize(args)}`),
+    argsHash: keyring.hash(`${tool}\t${canonicalJson(args)}`),
     inspection: await guard.inspect({ id: callId, tool, args, exempt }),
     shownFacts: facts && (await guard.mask(facts)),
     evidence: evidence && (await maskEvidence(guard, evidence)),

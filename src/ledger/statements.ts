@@ -1,7 +1,8 @@
 // The two statements of migrations/0001_ledger.sql.
-import canonicalize from "canonicalize";
+
 import { GENESIS, type Head, link } from "../audit/entry.ts";
 import type { Line } from "../db/database.ts";
+import { canonicalJson } from "../json/canonical.ts";
 import type { Draft, Keys } from "./draft.ts";
 import { encodeRow, FIELD, perTable, ROW, type Rows, TABLES, type Table } from "./tables.ts";
 
@@ -41,7 +42,7 @@ export function seal(draft: Draft, base: Head, replica: string): Sealed {
   let { seq, hash } = base;
   const entries = draft.entries.map(({ entry, notable }) => {
     seq += 1;
-    const text = canonicalize({ ...entry, seq, at, replica }) as string;
+    const text = canonicalJson(Object.assign(entry, { seq, at, replica }));
     hash = link(hash, text);
     return seq + FIELD + (entry.run_no ?? "") + FIELD + (notable ? "t" : "f") + FIELD + hash + FIELD + text;
   });
