@@ -60,7 +60,7 @@ export function runsDemo(command, args, cwd) {
 }
 
 async function snapshotAt(page) {
-  return (await fetch(new URL("/SNAPSHOT", page))).text();
+  return (await fetch(new URL("/page/state?user=U0MEERA&channel=C0APPROVALS", page))).text();
 }
 
 export async function installedDemo(project) {
