@@ -42,7 +42,12 @@ export async function show(run: string, { agent, json }: { agent?: string; json?
 export async function exportLog({ out, run, ...flags }: Query & { out?: string }): Promise<void> {
   const format = flags.format ?? (out?.toLowerCase().endsWith(".csv") ? "csv" : "jsonl");
   const bytes = fetchExport(resolveEndpoint(), { ...flags, format, run_id: run });
-  if (out === undefined || out === "-") return pipeline(bytes, process.stdout, { end: false });
+  if (out === undefined || out === "-") {
+    return pipeline(bytes, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+      // The reader has all that it wants, as `head` does.
+      if (error.code !== "EPIPE") throw error;
+    });
+  }
   await saveExport(bytes, out);
   console.error(`Wrote ${out}`);
 }

@@ -6,14 +6,8 @@ const LONGEST_PART = 300;
 
 /** One part of a line. Each is cut alone, so that long arguments cannot push the verdict out of sight. */
 function brief(text: string): string {
-  const characters = [
-    ...text
-      .slice(0, 4 * LONGEST_PART)
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim(),
-  ];
-  const whole = characters.length <= LONGEST_PART && text.length <= 4 * LONGEST_PART;
-  return whole ? characters.join("") : `${characters.slice(0, LONGEST_PART).join("")}…`;
+  const cut = text.length > LONGEST_PART ? `${text.slice(0, LONGEST_PART).replace(/\p{Cs}$/u, "")}…` : text;
+  return cut.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").trim();
 }
 
 function because(reason: string | undefined): string {
@@ -55,7 +49,7 @@ export function describeEntry(entry: Entry): string {
     case "edit":
       return `${who} edited ${call} to ${brief(JSON.stringify(entry.data.edits))} and approved it${stillWaiting(entry.data)}`;
     case "rejection":
-      return `${who} rejected ${call}${because(entry.data.reason)}`;
+      return `${who} rejected ${call}${because(entry.data.reason.replace(`Rejected by ${entry.data.name}: `, ""))}`;
     case "claim":
       return entry.data.status === "claimed"
         ? `${actor} was cleared to run ${call}${because(entry.data.reason)}`

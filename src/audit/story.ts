@@ -15,8 +15,7 @@ function signature({ actor, data }: Extract<Entry, { type: "vote" | "edit" | "re
   return `${data.name} (${actor})`;
 }
 
-function authority({ status, policy, asked, approvers, rejecter }: Account): string {
-  if (rejecter) return `rejected by ${rejecter}`;
+function authority({ status, policy, asked, approvers }: Account): string {
   if (approvers.length > 0) return `approved by ${approvers.join(" and ")}`;
   if (asked) return status === "pending" ? "waiting for review" : "approved by nobody";
   return `decided by policy ${policy}`;
@@ -27,6 +26,11 @@ const STATES: Record<string, string> = {
   approved: "not yet run",
   not_run: "not run",
 };
+
+function outcome(account: Account): string {
+  const { rejecter, status } = account;
+  return rejecter ? `rejected by ${rejecter}` : `${STATES[status] ?? status}; ${authority(account)}`;
+}
 
 /** Tells a run's entries as they arrive, and then what became of each call and on whose authority. */
 export class Story {
@@ -60,8 +64,6 @@ export class Story {
   }
 
   outcomes(): string[] {
-    return [...this.#accounts.values()].map(
-      (account) => `${account.name}: ${STATES[account.status] ?? account.status}; ${authority(account)}`,
-    );
+    return [...this.#accounts.values()].map((account) => `${account.name}: ${outcome(account)}`);
   }
 }

@@ -11,7 +11,7 @@ import { chainOf } from "./chains.ts";
 
 const count = Number(process.argv[2] ?? 1_000_000);
 const BATCH = 5000;
-const REPORT_MEMORY = `data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))`;
+const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 /** Copies of a real decision's entry, chained and inserted directly. */
 async function fill(world) {
@@ -37,15 +37,16 @@ async function time(world, command) {
   const env = {
     COUNTERSIGN_URL: world.url,
     COUNTERSIGN_KEY: KEYS.omar,
-    NODE_OPTIONS: `--import=${encodeURI(REPORT_MEMORY)}`,
+    NODE_OPTIONS: `--import=${encodeURI(REPORT_USAGE)}`,
   };
   const started = performance.now();
   const { code, stdout, stderr } = await cli(command.split(" "), { cwd: world.dir, env });
   const seconds = (performance.now() - started) / 1000;
   if (code !== 0) throw new Error(stdout + stderr);
-  const megabytes = Math.round(/peak (\d+)/.exec(stderr)[1] / 1024);
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.trim().split("\n").at(-1));
+  const cost = `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of its own CPU, ${Math.round(maxRSS / 1024)} MB`;
   console.log(
-    `${command}: ${seconds.toFixed(1)} s, ${Math.round(count / seconds)} entries a second, ${megabytes} MB`,
+    `${command}: ${seconds.toFixed(1)} s, ${Math.round(count / seconds)} entries a second, ${cost}`,
   );
 }
 

@@ -6,7 +6,7 @@ import { describeEntry } from "../../src/audit/describe.ts";
 import { csvRows } from "../../src/audit/export/csv.ts";
 import { openExport } from "../../src/audit/export/export.ts";
 import { saveExport } from "../../src/audit/export/save.ts";
-import { note, openWorld, refund } from "../support/service.ts";
+import { note, openWorld, refund, setUp } from "../support/service.ts";
 import { asOperator, exportFrom, operator, verifyLive, writeNotes } from "./auditor.ts";
 import { chainOf } from "./chains.ts";
 
@@ -33,6 +33,8 @@ beforeAll(async () => {
   });
 });
 afterAll(() => world.close());
+
+const isPageQuery = (query) => world.core.db.orm.dialect.sqlToQuery(query).sql.includes("as page");
 
 async function exported(query) {
   const lines = `${await buffer(exportFrom(world, query))}`.trim().split("\n");
@@ -85,7 +87,7 @@ test("audit show says what the agent did and who allowed it, and agents' text st
   expect(stdout.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
   expect(calls.split("\n")).toEqual([
     expect.stringMatching(/\[edited\]: succeeded; approved by \w+ \(operator:meera\), who edited it$/),
-    expect.stringMatching(/\[rejected\]: rejected; rejected by \w+ \(operator:meera\)$/),
+    expect.stringMatching(/\[rejected\]: rejected by \w+ \(operator:meera\)$/),
     expect.stringMatching(/\[small\]: cleared to run, no result reported; decided by policy sha256:/),
     expect.stringMatching(/\[large\]: denied; decided by policy sha256:/),
   ]);
@@ -96,7 +98,7 @@ test("audit show says what the agent did and who allowed it, and agents' text st
 test("long arguments do not push the verdict off an entry's line", () => {
   const data = { call_id: "c", args: { text: "😀".repeat(100_000) }, status: "denied", reason: "too\nlong" };
   const line = describeEntry({ type: "decision", actor: "agent:support", tool: "note", data });
-  expect(line).toMatch(/^support proposed note \[c\] \{"text":"😀{291}…; denied: too long$/u);
+  expect(line).toMatch(/^support proposed note \[c\] \{"text":"😀{145}…; denied: too long$/u);
 });
 
 describe("export", () => {
@@ -144,7 +146,7 @@ describe("export", () => {
     },
   );
 
-  test("large entries come in bounded pages, read only as they are asked for", async () => {
+  test("large entries come in bounded pages", async () => {
     await writeNotes(world, 12, { run_id: "big", args: { text: "lorem ".repeat(100_000) } });
     const pieces = await openExport(world.core, { format: "jsonl", filter: {} });
     const sizes = [];
@@ -158,12 +160,27 @@ describe("export", () => {
     const execute = orm.execute.bind(orm);
     let pages = 0;
     const failing = vi.spyOn(orm, "execute").mockImplementation((query) => {
-      const isPage = orm.dialect.sqlToQuery(query).sql.includes("as page");
-      return isPage && ++pages > 1 ? Promise.reject(new Error("the database went away")) : execute(query);
+      return isPageQuery(query) && ++pages > 1
+        ? Promise.reject(new Error("the database went away"))
+        : execute(query);
     });
     onTestFinished(() => failing.mockRestore());
     const { code, stderr } = await operator(world)("audit", "export", "--out", "broken.jsonl");
     expect([code, stderr]).toEqual([1, expect.stringContaining("broke off")]);
     expect(readdirSync(world.dir).filter((name) => name.startsWith("broken"))).toEqual([]);
   });
+});
+
+test("a reader that stalls neither fills the service's memory nor holds up its shutdown", async () => {
+  const service = await setUp();
+  await writeNotes(service, 50, { args: { text: "lorem ".repeat(150_000) } });
+  const reads = vi.spyOn(service.core.db.orm, "execute");
+  const pagesRead = () => reads.mock.calls.filter(([query]) => isPageQuery(query)).length;
+  const stalled = exportFrom(service);
+  await stalled.next();
+  // A second export is read whole, in 17 pages, while the first has all that time to run ahead.
+  await buffer(exportFrom(service));
+  expect(pagesRead()).toBeLessThan(17 + 14);
+  await service.stop();
+  await expect(buffer(stalled)).rejects.toThrow("broke off");
 });

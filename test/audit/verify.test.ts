@@ -150,7 +150,8 @@ describe("checkpoints and keys", () => {
     expect(readCheckpoints(`At entry 4: \`${token.slice(0, 80)}\n  ${token.slice(80)}\` 12:01`)).toEqual([
       checkpoints[0],
     ]);
-    expect(() => readCheckpoints(token.slice(0, -1))).toThrow("takes a whole checkpoint");
+    expect(() => readCheckpoints(token.slice(5))).toThrow("takes a whole checkpoint");
+    expect(() => readCheckpoints(`${token}, ${token.slice(0, -1)}`)).toThrow("cut short");
     expect(() => readCheckpoints(token.replace("v1-4", "v1-5"))).toThrow("changed or miscopied");
     expect(readKeys(` ${pinned.keys[0].toUpperCase()},`)).toEqual(pinned.keys);
     expect(() => readKeys(token)).toThrow("64 hex digits");

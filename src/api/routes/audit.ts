@@ -1,3 +1,4 @@
+import type { ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { checkpointNow } from "../../audit/checkpoints/start.ts";
@@ -57,6 +58,12 @@ const exportQuery = z.strictObject({
 const MEDIA_TYPES = { jsonl: "application/x-ndjson", csv: "text/csv; charset=utf-8" };
 
 export function auditRoutes(app: Api, core: Core): void {
+  // A reader that has stalled would otherwise hold up a shutdown for as long as it likes.
+  const exporting = new Set<ServerResponse>();
+  app.addHook("preClose", async () => {
+    for (const response of exporting) response.destroy();
+  });
+
   app.get(
     "/v1/audit",
     {
@@ -85,8 +92,11 @@ export function auditRoutes(app: Api, core: Core): void {
       if (since && until && since >= until)
         throw new Refusal("invalid", "since must be before until, which is not included");
       const text = await openExport(core, { format, through, filter: { ...wanted, since, until } });
+      exporting.add(reply.raw.once("close", () => exporting.delete(reply.raw)));
+      const body = Readable.from(text, { highWaterMark: 2 });
+      body.on("error", (err) => core.log.warn({ err }, "an audit export broke off"));
       // A failure halfway destroys the connection, so that no client takes the answer for a whole one.
-      return reply.type(MEDIA_TYPES[format]).send(Readable.from(text, { highWaterMark: 2 }));
+      return reply.type(MEDIA_TYPES[format]).send(body);
     },
   );
 

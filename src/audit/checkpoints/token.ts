@@ -30,9 +30,10 @@ export function signCheckpoint(
   return { kind, seq: head.seq, hash: head.hash, at, key, token: `${claim}-${signature}` };
 }
 
-/** What looks like checkpoints in pasted text, even where lines were wrapped. */
+/** Whatever starts like a checkpoint in pasted text, even where lines were wrapped. It may be cut short. */
 export function findTokens(text: string): string[] {
-  return text.replace(/\s+/g, "").match(TOKEN) ?? [];
+  const candidates = new RegExp(`${TOKEN.source}|checkpoint-v1-[0-9-]*`, "g");
+  return text.replace(/\s+/g, "").match(candidates) ?? [];
 }
 
 /** Undefined unless it is well formed and its signature fits the key that it names. */

@@ -2,7 +2,8 @@ import { describeEntry } from "../describe.ts";
 import type { Entry } from "../entry.ts";
 import type { StoredEntry } from "./format.ts";
 
-const COLUMNS = "seq,at,type,actor,agent,run_id,user,tool,id,call_id,status,code,reason,description,data,hash".split(",");
+const COLUMNS =
+  "seq,at,type,actor,agent,run_id,user,tool,id,call_id,status,code,reason,description,data,hash".split(",");
 
 /** Excel holds 32,767 characters a cell, and may read the rest of a longer one as new rows, formulas and all. */
 const LONGEST_CELL = 32_000;
@@ -26,7 +27,24 @@ function entryRow({ text, hash }: StoredEntry): string {
   const { call_id, status, code, reason } = entry.data as Record<string, unknown>;
   const description = describeEntry(entry);
   const data = JSON.stringify(entry.data);
-  return row({ seq, at, type, actor, agent, run_id, user, tool, id, call_id, status, code, reason, description, data, hash });
+  return row({
+    seq,
+    at,
+    type,
+    actor,
+    agent,
+    run_id,
+    user,
+    tool,
+    id,
+    call_id,
+    status,
+    code,
+    reason,
+    description,
+    data,
+    hash,
+  });
 }
 
 /** The byte-order mark is how Excel knows UTF-8. */

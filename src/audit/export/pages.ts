@@ -8,7 +8,8 @@ import { lastCheckpoint } from "../checkpoints/store.ts";
 import { type Filter, matcher } from "./filter.ts";
 import type { StoredEntry } from "./format.ts";
 
-const PAGE_ENTRIES = 2000;
+/** Decisions wait while a page is turned into text, so it is kept to a few milliseconds of work. */
+const PAGE_ENTRIES = 1000;
 const PAGE_BYTES = 2 * 1024 * 1024;
 
 /** The entries above `after`, up to `through`. */

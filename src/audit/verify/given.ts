@@ -1,11 +1,14 @@
 // What an auditor passes on the command line: the thing itself, however it was pasted, or a file of them.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
 import { type Checkpoint, findTokens, openCheckpoint } from "../checkpoints/token.ts";
 
 function findIn(given: string, find: (text: string) => string[], otherwise: string): string[] {
   const direct = find(given);
-  const found = direct.length === 0 && existsSync(given) ? find(readFileSync(given, "utf8")) : direct;
+  const found =
+    direct.length === 0 && existsSync(given) && !statSync(given).isDirectory()
+      ? find(readFileSync(given, "utf8"))
+      : direct;
   if (found.length === 0) throw new Refusal("invalid", otherwise);
   return found;
 }
@@ -28,7 +31,7 @@ export function readCheckpoints(given: string): Checkpoint[] {
     if (checkpoint) return checkpoint;
     throw new Refusal(
       "invalid",
-      `The signature of ${token.slice(0, 40)}… does not hold: it was changed or miscopied.`,
+      `The signature of ${token.slice(0, 40)}… does not hold: it was cut short, changed or miscopied.`,
     );
   });
 }
