@@ -24,7 +24,7 @@ export function register(orm: Orm, names: string[], from: number, now: number): 
     for (const name of names.toSorted()) {
       await tx
         .insert(endpoints)
-        .values({ name, seenAt: now })
+        .values({ name, since: from, seenAt: now })
         .onConflictDoUpdate({ target: endpoints.name, set: { seenAt: now } });
       await tx
         .insert(cursors)
@@ -40,6 +40,12 @@ export function register(orm: Orm, names: string[], from: number, now: number): 
     await tx.delete(cursors).where(inArray(cursors.name, forgotten.map(cursorName)));
     await tx.delete(webhookDeliveries).where(inArray(webhookDeliveries.webhook, forgotten));
   });
+}
+
+/** The entry after which a webhook's events begin. A forgotten one has none until it is registered again. */
+export async function startOf(orm: Orm, name: string): Promise<number> {
+  const [endpoint] = await orm.select().from(endpoints).where(eq(endpoints.name, name));
+  return endpoint?.since ?? Number.POSITIVE_INFINITY;
 }
 
 export async function markGone(tx: Orm, { name, url }: Webhook): Promise<void> {

@@ -65,7 +65,7 @@ function announce(entry: Entry, metadata: JsonObject | null): Announcement | und
 }
 
 /** What an entry announces, if anything. `metadata` is that of the call which it is about. */
-export function eventOf(entry: Entry, metadata: JsonObject | undefined): WebhookEvent | undefined {
+export function eventOf(entry: Entry, metadata?: JsonObject): WebhookEvent | undefined {
   const announcement = announce(entry, metadata ?? null);
   return announcement && { ...announcement, key: `${entry.seq} ${entry.replica}`, timestamp: entry.at };
 }

@@ -7,7 +7,7 @@ import type { Webhook } from "../policy/types.ts";
 import type { Core } from "../service/core.ts";
 import { enqueueNotice } from "../slack/outbox/notices.ts";
 import { escaped } from "../slack/text.ts";
-import { cursorName, isGone, markGone } from "./endpoints.ts";
+import { cursorName, isGone, markGone, startOf } from "./endpoints.ts";
 import { eventOf } from "./events.ts";
 import { type Delivery, enqueueEvents, leaseDue, postpone, remove } from "./outbox.ts";
 import { post } from "./post.ts";
@@ -28,9 +28,8 @@ async function alert(core: Core, tx: Orm, webhook: Webhook, trouble: string): Pr
 /** Turns the next entries of the log into messages. True if more may be waiting. */
 async function fill(core: Core, webhook: Webhook): Promise<boolean> {
   const handled = await consume(core.db.orm, cursorName(webhook.name), async (tx, entries) => {
-    const wanted = entries.filter((entry) =>
-      webhook.events.some((topic) => topic === eventOf(entry, undefined)?.topic),
-    );
+    const since = await startOf(tx, webhook.name);
+    const wanted = entries.filter((entry) => entry.seq > since && eventOf(entry) !== undefined);
     const callIds = wanted.flatMap((entry) => (entry.id && entry.run_id ? entry.id : []));
     const calls = callIds.length > 0 ? await getCalls(tx, callIds) : [];
     const metadata = new Map(calls.map((call) => [call.id, call.metadata]));

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import fc from "fast-check";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
@@ -147,11 +148,15 @@ test("a webhook gets nothing from before it was added, and is forgotten once rem
   await world.setPolicy(withHooks({ late: { ...late.hook, events: ["kill"] } }));
   await world.kill("tool", "send_email");
   await expect.poll(late.count).toBeGreaterThan(0);
-  await expect.poll(() => waiting(world)).toBeLessThan(2);
+  // Not even when its cursor is lost, as it is to a replica that was frozen while the others forgot the webhook.
+  await world.core.db.orm.delete(cursors).where(eq(cursors.name, "webhook:late"));
+  await world.kill("tool", "refund_order");
+  const targets = () => [...new Set(late.received.map(({ data }) => data.target))].sort();
+  await expect.poll(targets).toContain("refund_order");
   await world.advance(FORGET_AFTER_MS + 1000);
   const names = async () => (await world.core.db.orm.select().from(cursors)).map(({ name }) => name);
   await expect.poll(names).not.toContain("webhook:early");
-  expect(late.received.map(({ data }) => data.target)).toEqual(["send_email"]);
+  expect(targets()).toEqual(["refund_order", "send_email"]);
 });
 
 test("a lease keeps others away until it ends, and then its holder has no more say", async () => {
