@@ -91,6 +91,8 @@ export async function startProxy(target) {
     delay(ms) {
       delayMs = ms;
     },
+    /** Whether the connection that the target sees from this port is one of the proxy's. */
+    carries: (from) => [...links].some((link) => link.sockets[1].localPort === from),
     /** Closes every open connection. */
     cut() {
       for (const link of links) cut(link);
