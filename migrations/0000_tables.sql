@@ -135,6 +135,7 @@ CREATE INDEX "audit_entries_notable" ON "audit_entries" USING btree ("seq") WHER
 CREATE INDEX "calls_due" ON "calls" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "calls_unsettled" ON "calls" USING btree ("created_at") WHERE status = 'claimed';--> statement-breakpoint
 CREATE INDEX "calls_pending" ON "calls" USING btree ("created_at") WHERE status = 'pending';--> statement-breakpoint
+CREATE INDEX "calls_pending_by_review" ON "calls" USING gin (string_to_array(reviews, E'\t')) WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "calls_asked" ON "calls" USING btree ("created_at") WHERE reviews is not null;--> statement-breakpoint
 CREATE INDEX "kills_by_id" ON "kills" USING btree ("id");--> statement-breakpoint
 CREATE INDEX "kills_by_state" ON "kills" USING btree ("state");--> statement-breakpoint

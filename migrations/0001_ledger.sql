@@ -117,6 +117,10 @@ CREATE FUNCTION ledger_rows(list text) RETURNS SETOF text[] LANGUAGE sql IMMUTAB
 $$;
 --> statement-breakpoint
 
+-- Lets the planner choose between the two indexes of pending calls, by how many a review has.
+CREATE STATISTICS calls_by_review ON (string_to_array(reviews, E'\t')) FROM calls;
+--> statement-breakpoint
+
 CREATE FUNCTION audit_refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   IF TG_OP = 'DELETE' AND current_setting('countersign.pruning', true) = 'on' THEN RETURN NULL; END IF;

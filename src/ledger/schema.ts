@@ -40,6 +40,9 @@ export const calls = pgTable(
     index("calls_due").on(table.dueAt).where(sql`due_at is not null`),
     index("calls_unsettled").on(table.createdAt).where(sql`status = 'claimed'`),
     index("calls_pending").on(table.createdAt).where(sql`status = 'pending'`),
+    index("calls_pending_by_review")
+      .using("gin", sql`string_to_array(reviews, E'\\t')`)
+      .where(sql`status = 'pending'`),
     index("calls_asked").on(table.createdAt).where(sql`reviews is not null`),
   ],
 );
