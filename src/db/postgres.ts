@@ -4,8 +4,9 @@ import { Refusal } from "../errors.ts";
 import type { Database, Line } from "./database.ts";
 
 const OLDEST_VERSION = 150000;
+const QUERY_SECONDS = 10;
 
-function connect(url: string, options: { max: number; query_timeout: number }): Sql {
+function connect(url: string, options: { max: number; query_timeout: number; max_pipeline?: number }): Sql {
   return postgres(url, {
     ...options,
     connect_timeout: 5,
@@ -31,40 +32,48 @@ function lineOver(sql: Sql, prepare: boolean): Line {
   };
 }
 
-/** `queryTimeout` is in seconds, and 0 is none. It is what ends a query on a connection that has gone silent. */
-export async function openPostgres(url: string, queryTimeout = 10): Promise<Database> {
-  const pool = connect(url, { max: 6, query_timeout: queryTimeout });
-  const own = connect(url, { max: 1, query_timeout: 6 });
-  const close = async (): Promise<void> => {
-    await Promise.all([pool.end({ timeout: 2 }), own.end({ timeout: 2 })]);
-  };
+/** Refuses a server that Countersign cannot use, and says whether it is reached without a pooler. */
+async function probe(url: string): Promise<{ direct: boolean }> {
+  const sql = connect(url, { max: 1, query_timeout: QUERY_SECONDS });
   try {
-    const probe = await pool.unsafe(
+    const rows = await sql.unsafe(
       `select pg_backend_pid() as pid, current_setting('server_version_num') as version,
               current_setting('server_encoding') as encoding`,
     );
-    if (Number(probe[0]?.version) < OLDEST_VERSION)
+    const [server] = rows;
+    if (Number(server?.version) < OLDEST_VERSION)
       throw new Refusal("invalid", "Postgres 15 or later is needed.");
-    if (probe[0]?.encoding !== "UTF8") {
+    if (server?.encoding !== "UTF8") {
       throw new Refusal(
         "invalid",
-        `The database's encoding is ${probe[0]?.encoding}, and Countersign needs UTF8. \`createdb --encoding UTF8 --locale C --template template0 NAME\` makes one.`,
+        `The database's encoding is ${server?.encoding}, and Countersign needs UTF8. \`createdb --encoding UTF8 --locale C --template template0 NAME\` makes one.`,
       );
     }
-    // A pooler announces a process id of its own. Named statements and LISTEN may not survive one.
-    const direct = probe[0]?.pid === probe.state.pid;
-    return {
-      kind: "postgres",
-      orm: drizzle(pool),
-      line: lineOver(own, direct),
-      listen(channel, onNotify) {
-        // The feed's poll covers for a listener that could not start.
-        if (direct) pool.listen(channel, onNotify, onNotify).catch(() => {});
-      },
-      close,
-    };
-  } catch (error) {
-    await close();
-    throw error;
+    // A pooler announces a process id of its own.
+    return { direct: server.pid === rows.state.pid };
+  } finally {
+    await sql.end({ timeout: 2 });
   }
+}
+
+/** `queryTimeout` is in seconds, and 0 is none. It is what ends a query on a connection that has gone silent. */
+export async function openPostgres(url: string, queryTimeout = QUERY_SECONDS): Promise<Database> {
+  const { direct } = await probe(url);
+  // Named statements and LISTEN may not survive a pooler. Nor does pipelining: PgBouncer takes the server back
+  // after one answer although the next query has begun, and that query then hangs.
+  const pipelining = direct ? {} : { max_pipeline: 1 };
+  const pool = connect(url, { max: 6, query_timeout: queryTimeout, ...pipelining });
+  const own = connect(url, { max: 1, query_timeout: 6, ...pipelining });
+  return {
+    kind: "postgres",
+    orm: drizzle(pool),
+    line: lineOver(own, direct),
+    listen(channel, onNotify) {
+      // The feed's poll covers for a listener that could not start.
+      if (direct) pool.listen(channel, onNotify, onNotify).catch(() => {});
+    },
+    async close() {
+      await Promise.all([pool.end({ timeout: 2 }), own.end({ timeout: 2 })]);
+    },
+  };
 }
