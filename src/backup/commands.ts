@@ -1,6 +1,6 @@
+// Each command resolves to the lines that it has to say.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { say } from "../cli/terminal.ts";
 import type { Orm } from "../db/database.ts";
 import { Refusal } from "../errors.ts";
 import { closing, NO_TIMEOUT, openDatabase, secretPath } from "../service/storage.ts";
@@ -35,32 +35,32 @@ function dumping<T>(source: Place, use: (dump: Dump) => Promise<T>): Promise<T> 
   return using(source, (orm) => withDump(orm, use));
 }
 
-export async function backUp(source: Place, file: string): Promise<void> {
+export async function backUp(source: Place, file: string): Promise<string[]> {
   const rows = await dumping(source, (dump) => writeBackup(dump, file));
-  say(
+  return [
     `Wrote ${rows} rows from ${nameOf(source)} to ${file}.`,
     `A restored service needs ${secretOf(source)}. It is not in the backup: keep it elsewhere.`,
-  );
+  ];
 }
 
-export async function restore(target: Place, file: string): Promise<void> {
+export async function restore(target: Place, file: string): Promise<string[]> {
   const dump = await readBackup(file);
   const rows = await using(target, (orm) => load(orm, dump));
-  say(
+  return [
     `Restored ${rows} rows into ${nameOf(target)}. Start the service with the secret that it had at the backup.`,
     "Claims and kills since the backup are forgotten, so an approved call could run again.",
     "Before agents can reach the service, run `countersign kill all restored`. docs/operations.md has the steps.",
-  );
+  ];
 }
 
-export async function copyToPostgres(target: Place): Promise<void> {
+export async function copyToPostgres(target: Place): Promise<string[]> {
   if (!target.url)
     throw new Refusal("invalid", "Set DATABASE_URL to the empty Postgres database to copy into.");
   const source = { dataDir: target.dataDir };
   const rows = await dumping(source, (dump) => using(target, (orm) => load(orm, dump)));
-  say(
+  return [
     `Copied ${rows} rows from ${nameOf(source)} to ${nameOf(target)}.`,
     `Start the service with this DATABASE_URL, and COUNTERSIGN_SECRET set to ${secretOf(source)}.`,
     `Never serve from ${source.dataDir} again: each copy would let an approved call run once.`,
-  );
+  ];
 }

@@ -37,11 +37,14 @@ async function serve(flags: Flags): Promise<void> {
     throw new Refusal("invalid", [...problems, demo].join("\n"));
   }
 
-  const { startService } = await import("../service/service.ts");
-  const service = await startService({ policyPath, port, host, dataDir, env: process.env }).catch((error) => {
+  const starting = import("../service/service.ts").then(({ startService }) =>
+    startService({ policyPath, port, host, dataDir, env: process.env }),
+  );
+  // Heard from the outset: unheard, a reload sent during a long start would end the process.
+  process.on("SIGHUP", () => void starting.then(({ reload }) => reload()).catch(() => {}));
+  const service = await starting.catch((error) => {
     throw startFailure(error, flags);
   });
-  process.on("SIGHUP", () => void service.reload());
   stopOnSignal(service.stop);
   if (process.stderr.isTTY)
     process.stderr.write(`Countersign is ready at ${service.url}. Ctrl-C stops it.\n`);
