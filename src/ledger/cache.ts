@@ -1,5 +1,5 @@
-/** A row as this replica last saw it; `undefined` is a row known not to exist. */
-export type Cached = { row: unknown; epoch: number };
+/** A row as this replica last saw it, or its JSON; `undefined` is a row known not to exist. */
+export type Cached = { row: object | string | undefined; epoch: number };
 
 /** Two generations: when the young one is full it becomes the old one, and the old one is let go. */
 export class Cache {

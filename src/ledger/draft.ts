@@ -7,7 +7,7 @@ import { perTable, type Rows, type Table } from "./tables.ts";
 const CLOCK_TOLERANCE_MS = 1000;
 
 export type Outcome = { value: unknown } | { error: unknown };
-export type Change = { table: Table; key: string; row: Rows[Table]; before: Cached | undefined };
+export type Change = { table: Table; key: string; after: Cached; before: Cached | undefined };
 export type Keys = Record<Table, Set<string>>;
 
 /**
@@ -41,7 +41,7 @@ export class Draft implements Books {
       // An outdated row still leads the command to the other rows it will need, so one read finds them all.
       if (cached?.row) this.doubtful = true;
     }
-    return cached?.row as Rows[T] | undefined;
+    return (typeof cached?.row === "string" ? JSON.parse(cached.row) : cached?.row) as Rows[T] | undefined;
   }
 
   need<T extends Table>(table: T, key: string): Rows[T] | undefined {
@@ -52,8 +52,9 @@ export class Draft implements Books {
 
   put<T extends Table>(table: T, key: string, row: Rows[T]): void {
     const cache = this.caches[table];
-    this.changes.push({ table, key, row, before: cache.get(key) });
-    cache.set(key, { row, epoch: this.epoch });
+    const after = { row, epoch: this.epoch };
+    this.changes.push({ table, key, after, before: cache.get(key) });
+    cache.set(key, after);
   }
 
   passed(deadline: number): boolean {

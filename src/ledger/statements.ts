@@ -3,7 +3,7 @@
 import { GENESIS, type Head, link } from "../audit/entry.ts";
 import type { Line } from "../db/database.ts";
 import { canonicalJson } from "../json/canonical.ts";
-import type { Draft, Keys } from "./draft.ts";
+import type { Change, Draft, Keys } from "./draft.ts";
 import { encodeRow, FIELD, perTable, ROW, type Rows, TABLES, type Table } from "./tables.ts";
 
 const placeholders = (count: number): string =>
@@ -36,6 +36,14 @@ export async function read(line: Line, keys: Keys): Promise<Stored> {
   return { now: Number(now), head: hash ? { seq: Number(seq), hash } : GENESIS, rows };
 }
 
+function encodeChange({ table, key, after }: Change): string {
+  const row = after.row as Rows[Table];
+  const doc = JSON.stringify(row);
+  // A call is seldom read again, and one string is far less for the garbage collector to carry than its objects.
+  if (table === "calls") after.row = doc;
+  return encodeRow(table, key, row, doc);
+}
+
 /** `replica` also keeps two replicas from ever reaching the same head by different batches. */
 export function seal(draft: Draft, base: Head, replica: string): Sealed {
   const at = new Date(draft.now).toISOString();
@@ -47,16 +55,14 @@ export function seal(draft: Draft, base: Head, replica: string): Sealed {
     return seq + FIELD + (entry.run_no ?? "") + FIELD + (notable ? "t" : "f") + FIELD + hash + FIELD + text;
   });
 
-  const latest = perTable(() => new Map<string, Rows[Table]>());
-  for (const { table, key, row } of draft.changes) latest[table].set(key, row);
+  const latest = perTable(() => new Map<string, Change>());
+  for (const change of draft.changes) latest[change.table].set(change.key, change);
   return {
     base,
     head: { seq, hash },
     notable: draft.entries.some(({ notable }) => notable),
     entries: entries.join(ROW),
-    rows: perTable((table) =>
-      Array.from(latest[table], ([key, row]) => encodeRow(table, key, row)).join(ROW),
-    ),
+    rows: perTable((table) => Array.from(latest[table].values(), encodeChange).join(ROW)),
   };
 }
 

@@ -73,8 +73,8 @@ const COLUMNS: { [T in Table]: (row: Rows[T]) => (string | number | undefined)[]
   receipts: () => [],
 };
 
-export function encodeRow<T extends Table>(table: T, key: string, row: Rows[T]): string {
+export function encodeRow<T extends Table>(table: T, key: string, row: Rows[T], doc: string): string {
   let line = key;
   for (const column of COLUMNS[table](row)) line += FIELD + (column ?? "");
-  return line + FIELD + JSON.stringify(row);
+  return line + FIELD + doc;
 }

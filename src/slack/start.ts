@@ -40,7 +40,7 @@ export function startSlack(core: Core): Slack {
   let identified = false;
   const transport = chooseTransport(ctx, () => identified);
   const handlers = new Set<Promise<void>>();
-  registerHandlers(ctx, transport, handlers);
+  const stopHome = registerHandlers(ctx, transport, handlers);
   transport.start();
 
   // Known ahead of the first click, which has only three seconds.
@@ -66,6 +66,7 @@ export function startSlack(core: Core): Slack {
     },
     async stop() {
       unsubscribe();
+      stopHome();
       const answered = async (): Promise<void> => {
         // The socket stays open for their acknowledgements.
         while (handlers.size > 0) await Promise.allSettled(handlers);
@@ -90,7 +91,11 @@ function chooseTransport(ctx: SlackContext, identified: () => boolean): Transpor
   );
 }
 
-function registerHandlers(ctx: SlackContext, { receiver }: Transport, running: Set<Promise<void>>): void {
+function registerHandlers(
+  ctx: SlackContext,
+  { receiver }: Transport,
+  running: Set<Promise<void>>,
+): () => void {
   const { env, log } = ctx.core;
   const app = new App({
     receiver,
@@ -110,5 +115,5 @@ function registerHandlers(ctx: SlackContext, { receiver }: Transport, running: S
   app.use(workspaceCheck(ctx));
   registerReview(app, ctx);
   registerOnCall(app, ctx);
-  registerHome(app, ctx);
+  return registerHome(app, ctx);
 }
