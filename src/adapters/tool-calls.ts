@@ -41,9 +41,9 @@ export async function runToolCall<Result>(
     return execute(args, execution);
   };
   try {
-    const { signal, failed } = options;
+    const settings = { signal: options.signal, failed: options.failed, resuming: options.pause };
     // With no limit on the wait, the call cannot end as pending.
-    const outcome = (await run.call(withContext(proposed, options), start, { signal, failed })) as Outcome<
+    const outcome = (await run.call(withContext(proposed, options), start, settings)) as Outcome<
       JsonObject,
       Result
     >;

@@ -2,7 +2,7 @@ import type { Evidence } from "../api/contract.ts";
 import type { JsonObject } from "../json/value.ts";
 import type { Outcome, Pending } from "./outcome.ts";
 
-/** A value, or a function of the model's arguments that is called again each time the service is asked. */
+/** A value, or a function of the arguments that is called again each time the service is asked. */
 type Source<Args, Value> = Value | ((args: Args) => Value | undefined | Promise<Value | undefined>);
 
 /** What the agent's own code knows about a call. None of it may come from the model. */

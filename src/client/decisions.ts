@@ -8,14 +8,16 @@ const POLL_SECONDS = 25;
 const MIN_POLL_MS = 250;
 const SUMMARY_LENGTH = 2000;
 
-/** Builds the request anew for each sending, so that its facts are fresh. */
-export type Proposal = () => DecisionRequest | Promise<DecisionRequest>;
+/** Builds the request anew for each sending, so that its facts are fresh. `ready` precedes a claim. */
+export type Proposal = (ready?: DecisionAnswer) => DecisionRequest | Promise<DecisionRequest>;
 
 export interface Patience {
   /** How long to wait for a reviewer. Default: until the request is answered or expires. */
   waitMs?: number;
   /** Aborting withdraws the request and closes its card. */
   signal?: AbortSignal;
+  /** The call may have been asked, and edited, before: look at it before claiming it. */
+  resuming?: boolean;
 }
 
 /** Asks without claiming: the answer is `ask` (with `ready` when it could be claimed now) or `deny`. */
@@ -31,22 +33,28 @@ export async function claim(
   connection: Connection,
   propose: Proposal,
   attempt: string,
-  { waitMs = Number.POSITIVE_INFINITY, signal }: Patience,
+  { waitMs = Number.POSITIVE_INFINITY, signal, resuming }: Patience,
 ): Promise<DecisionAnswer> {
   const deadline = Date.now() + waitMs;
   signal?.throwIfAborted();
-  for (;;) {
-    const answer = await post(connection, { ...(await propose()), attempt });
-    if (answer.decision !== "ask") return answer;
-    try {
-      const reviewed = await awaitReview(connection, propose, answer, deadline, signal);
-      if (reviewed.decision === "deny" || !reviewed.ready) return reviewed;
-    } catch (error) {
-      // If this fails too, the card expires by itself.
-      if (signal?.aborted) await cancel(connection, answer.id, "The agent stopped waiting").catch(() => {});
-      throw error;
-    }
+  const tryClaim = async (ready?: DecisionAnswer): Promise<DecisionAnswer> =>
+    post(connection, { ...(await propose(ready)), attempt });
+
+  let answer = await (resuming ? lookAhead(connection, propose) : tryClaim());
+  if (resuming && answer.ready) answer = await tryClaim(answer);
+  while (answer.decision === "ask") {
+    const { id } = answer;
+    const reviewed = await awaitReview(connection, propose, answer, deadline, signal).catch(
+      async (error: unknown) => {
+        // If this fails too, the card expires by itself.
+        if (signal?.aborted) await cancel(connection, id, "The agent stopped waiting").catch(() => {});
+        throw error;
+      },
+    );
+    if (reviewed.decision === "deny" || !reviewed.ready) return reviewed;
+    answer = await tryClaim(reviewed);
   }
+  return answer;
 }
 
 async function awaitReview(
@@ -95,6 +103,10 @@ function isVerdict(answer: unknown, asked: DecisionRequest): answer is DecisionA
   if (!isObject(answer) || typeof answer.id !== "string" || typeof answer.reason !== "string") return false;
   if (answer.decision !== "allow") return answer.decision === "ask" || answer.decision === "deny";
   return asked.claim !== false && answer.status === "claimed" && isObject(answer.args);
+}
+
+export function readRecord(connection: Connection, id: string): Promise<DecisionRecord> {
+  return connection.send("GET", `/v1/decisions/${encodeURIComponent(id)}`);
 }
 
 export function report(

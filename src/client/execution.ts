@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { DecisionAnswer, ResultRequest } from "../api/contract.ts";
-import type { JsonObject } from "../json/value.ts";
-import { copyArguments } from "./arguments.ts";
-import { type Call, type Execute, type Reporting, resolveSource } from "./call.ts";
+import type { Call, Execute, Reporting } from "./call.ts";
 import type { Connection } from "./connection.ts";
-import { claim, lookAhead, type Patience, type Proposal, report } from "./decisions.ts";
+import { claim, lookAhead, type Patience, report } from "./decisions.ts";
 import { messageOf, type RunHalted } from "./errors.ts";
 import type { Halting } from "./halting.ts";
 import { type Denied, type Outcome, type Pending, type Ready, withheld } from "./outcome.ts";
+import { CallProposal } from "./proposal.ts";
 
 /** What the calls of one run share. */
 export interface RunScope {
@@ -18,7 +17,7 @@ export interface RunScope {
 
 export async function checkCall<Args>(scope: RunScope, call: Call<Args>): Promise<Ready | Pending | Denied> {
   if (scope.halting.halted) return haltedDenial(scope.halting.halted);
-  const answer = await lookAhead(scope.connection, proposal(scope, call));
+  const answer = await lookAhead(scope.connection, proposalOf(scope, call).request);
   return answer.decision === "ask" && answer.ready
     ? { status: "ready", id: answer.id }
     : withhold(scope, answer, call.callId);
@@ -35,11 +34,14 @@ export async function executeCall<Args, Result>(
   const signal = options.signal ? AbortSignal.any([halting.signal, options.signal]) : halting.signal;
   let answer: DecisionAnswer | undefined;
   try {
-    answer = await claim(scope.connection, proposal(scope, call), randomUUID(), {
+    const proposal = proposalOf(scope, call);
+    answer = await claim(scope.connection, proposal.request, randomUUID(), {
       waitMs: options.waitMs,
       signal,
+      resuming: proposal.factsFollowArguments && (options.resuming || options.waitMs !== undefined),
     });
     if (answer.decision !== "allow") return withhold(scope, answer, call.callId);
+    if (!(await proposal.wasJudgedOnItsFacts(answer))) return giveBack(scope, answer.id);
     signal.throwIfAborted();
   } catch (error) {
     if (answer) await tell(scope, answer.id, () => ({ outcome: "not_run", summary: messageOf(error) }));
@@ -69,18 +71,14 @@ export async function executeCall<Args, Result>(
   return { status: "ran", id, result, args, edited: answer.edited === true, reason, reported };
 }
 
-function proposal<Args>({ halting }: RunScope, call: Call<Args>): Proposal {
-  // Copied once: the caller may change its object while a reviewer is thinking.
-  const args = copyArguments(call.args);
-  return async () => ({
-    ...halting.identity,
-    call_id: call.callId,
-    tool: call.tool,
-    args,
-    facts: (await resolveSource(call.facts, args as Args)) as JsonObject | undefined,
-    evidence: await resolveSource(call.evidence, args as Args),
-    metadata: call.metadata,
-  });
+function proposalOf<Args>({ connection, halting }: RunScope, call: Call<Args>): CallProposal<Args> {
+  return new CallProposal(connection, halting.identity, call);
+}
+
+async function giveBack(scope: RunScope, id: string): Promise<Denied> {
+  const reason = "A reviewer edited the call, and it was checked against the facts of the original arguments";
+  await tell(scope, id, () => ({ outcome: "not_run", summary: reason }));
+  return { status: "denied", id, code: "rule_error", reason, callStatus: "not_run", halted: false };
 }
 
 function withhold({ halting }: RunScope, answer: DecisionAnswer, callId: string): Denied | Pending {

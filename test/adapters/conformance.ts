@@ -87,6 +87,19 @@ export function conformance(shop, driver) {
     expect(scene.paid()).toEqual([300, 1000]);
   });
 
+  test("a resumed call is judged on the facts of its edited arguments", async () => {
+    const factsOf = ({ args }) => ({
+      order: { owner: args.amount_inr === 900 ? "ravi" : "asha", amount_inr: 1200 },
+    });
+    const scene = sceneFor(shop, [LARGE], { pause: true, facts: factsOf });
+    const saved = await driver.start(scene);
+    const [card] = await shop.cards(scene.run.id);
+    await shop.approve(card, { amount_inr: 900 });
+    await driver.resume(inAnotherProcess(scene), saved);
+    expect(scene.paid()).toEqual([]);
+    expect(scene.told).toContain("asha does not own A100");
+  });
+
   test("token use is charged", async () => {
     const scene = sceneFor(shop, [SMALL]);
     await driver.start(scene);

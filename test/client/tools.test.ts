@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Countersign, denialNotice, RunHalted } from "../../src/client/index.ts";
 import { facts, LARGE, SMALL, useShop } from "./shop.ts";
 
@@ -158,4 +158,36 @@ test("settings are tidied or refused with their cause, and the key is never prin
   expect(() => shop.client({ url: "localhost:7878" })).toThrow("must look like http://");
   expect(() => shop.client({ key: "" })).toThrow("COUNTERSIGN_KEY");
   expect(() => shop.run({ user: "" })).toThrow("user must be");
+});
+
+describe("facts after an edit", () => {
+  // The order is smaller for the edited amount, as if the edit had chosen another order.
+  const factsOf = ({ amount_inr }) => ({
+    order: { owner: "asha", amount_inr: amount_inr === 900 ? 100 : 1200 },
+  });
+
+  test.each([
+    [900, { status: "denied", reason: "refund larger than the order" }],
+    [1000, { status: "ran", result: "paid 1000" }],
+  ])(
+    "are those of the edited amount, %i, for a caller that waits or resumes",
+    async (amount_inr, outcome) => {
+      const run = shop.run();
+      const { refund } = refundTool(run, { facts: factsOf });
+      const waiting = refund(LARGE);
+      await refund.try(LARGE, { callId: "saved" });
+      for (const card of await shop.cards(run.id, 2)) await shop.approve(card, { amount_inr });
+      expect(await waiting).toMatchObject(outcome);
+      expect(await refund.try(LARGE, { callId: "saved" })).toMatchObject(outcome);
+    },
+  );
+
+  test("stop a call that was claimed before the edit was known", async () => {
+    const { refund, execute } = refundTool(shop.run(), { facts: factsOf });
+    const paused = await refund.try(LARGE, { callId: "saved" });
+    await shop.approve(paused, { amount_inr: 900 });
+    expect(await refund(LARGE, { callId: "saved" })).toMatchObject({ status: "denied" });
+    expect(execute).not.toHaveBeenCalled();
+    expect((await shop.record(paused.id)).status).toBe("not_run");
+  });
 });
