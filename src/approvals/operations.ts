@@ -4,6 +4,7 @@ import { Refusal } from "../errors.ts";
 import { parseJson } from "../json/parse.ts";
 import type { JsonObject } from "../json/value.ts";
 import type { Books } from "../ledger/books.ts";
+import { userOfRun } from "../runs/lineage.ts";
 import { storableText } from "../secrets/storable-text.ts";
 import type { Core } from "../service/core.ts";
 import type { Call, Person } from "./call.ts";
@@ -68,8 +69,10 @@ export async function review(core: Core, answer: Answer): Promise<Call> {
     apply(books) {
       const call = settleById(books, id);
       if (!call) throw noSuchCall();
+      const user = call.user ?? userOfRun(books, call);
       const outcome: Call | Refused =
-        objection(core.policy(), call, signature, action.type === "reject") ?? act(books, call as Asked);
+        objection(core.policy(), { ...call, user }, signature, action.type === "reject") ??
+        act(books, call as Asked);
       if (!("kind" in outcome)) return outcome;
       const { kind, code, reason, field, findings } = outcome;
       recordRefusedOn(books, call, actor.id, {

@@ -13,9 +13,13 @@ export function addAmounts(amounts: Amounts | undefined, more: Allowance | Amoun
   return sum;
 }
 
+export function elapsedMs(meter: Meter, now: number): number {
+  return (meter.pausedAt ?? now) - meter.startedAt - (meter.pausedMs ?? 0);
+}
+
 export function usedOf(meter: Meter, measure: Measure, now: number): bigint {
   if (measure !== "seconds") return BigInt(meter.used[measure] ?? 0);
-  return BigInt(Math.ceil(((meter.pausedAt ?? now) - meter.startedAt - (meter.pausedMs ?? 0)) / 1000));
+  return BigInt(Math.ceil(elapsedMs(meter, now) / 1000));
 }
 
 export type Overrun = { measure: Measure; used: bigint; allowed: bigint };

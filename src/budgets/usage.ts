@@ -2,7 +2,7 @@ import { SYSTEM } from "../audit/entry.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Allowance, Policy } from "../policy/types.ts";
 import type { Lineage } from "../runs/lineage.ts";
-import { addAmounts, unpaused, whySpent } from "./allowance.ts";
+import { addAmounts, elapsedMs, unpaused, whySpent } from "./allowance.ts";
 import { type Meter, meterId } from "./meter.ts";
 import { windowOf } from "./windows.ts";
 
@@ -101,11 +101,18 @@ export function countWaiting(books: Books, id: string, change: number): void {
   });
 }
 
-/** A run that has just been given a parent brings what it has used to its new root. */
+/** A run that has just been given a parent brings its usage, its time and its grants to its new root. */
 export function carryUsageOver(books: Books, lineage: Lineage): void {
   const root = runMeter(books, lineage);
   const own = meterOf(books, "run", lineage.run.agent, lineage.run.runId);
   if (own.id === root.id || Object.keys(own.used).length === 0) return;
-  books.put("meters", root.id, { ...root, used: addAmounts(root.used, own.used) });
-  books.put("meters", own.id, { ...own, used: {} });
+  // The two ran side by side, so the longer time counts and not the sum.
+  const longerBy = Math.max(0, elapsedMs(own, books.now) - elapsedMs(root, books.now));
+  books.put("meters", root.id, {
+    ...root,
+    startedAt: root.startedAt - longerBy,
+    used: addAmounts(root.used, own.used),
+    granted: own.granted ? addAmounts(root.granted, own.granted) : root.granted,
+  });
+  books.put("meters", own.id, { ...own, used: {}, granted: undefined, stop: undefined });
 }

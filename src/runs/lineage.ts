@@ -20,15 +20,21 @@ export interface Lineage {
 export function lineageOf(books: Books, run: Run): Lineage {
   const chain: Lineage["chain"] = [run];
   let user = run.user;
-  // No link that closes a circle is ever stored, so this ends.
-  for (let parent = run.parent; parent; ) {
+  // Later links can make a chain too long. It is then cut, not refused, since its calls still have to be ended;
+  // `joinRun` refuses the run, so none of them is claimed.
+  for (let parent = run.parent; parent && chain.length <= MAX_ANCESTORS + 1; ) {
     const stored = books.need("runs", runKey(parent));
     chain.push(stored ?? parent);
     user ??= stored?.user;
     parent = stored?.parent;
-    if (chain.length > 16 * MAX_ANCESTORS) throw new Refusal("conflict", "This run has too many ancestors.");
   }
   return { run, chain, user };
+}
+
+/** The run's user as known now. A run can be given one, or a parent with one, after it has made calls. */
+export function userOfRun(books: Books, ref: RunRef): string | undefined {
+  const run = books.need("runs", runKey(ref));
+  return run && lineageOf(books, run).user;
 }
 
 export function runSubject({ run, user }: Lineage): Subject {
@@ -58,7 +64,8 @@ export function joinRun(books: Books, claim: RunClaim): Lineage {
   const stored = books.get("runs", key);
   const parentKnown = !claim.parent || (stored?.parent && runKey(stored.parent) === runKey(claim.parent));
   if (stored && parentKnown && (claim.user === undefined || claim.user === stored.user)) {
-    return lineageOf(books, stored);
+    const lineage = lineageOf(books, stored);
+    if (lineage.chain.length <= MAX_ANCESTORS + 1) return lineage;
   }
 
   const no = books.nextSeq;
