@@ -18,5 +18,7 @@ declare module "fastify" {
   }
   interface FastifyRequest {
     principal: Principal;
+    /** As received: a body sent in chunks declares no length. */
+    bodyBytes: number;
   }
 }

@@ -28,7 +28,9 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Every body is JSON, whatever it is labelled: `curl -d` calls it a form. */
 function readBodiesAsJson(app: Api): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "buffer" }, (_, body: Buffer, done) => {
+  app.decorateRequest("bodyBytes", 0);
+  app.addContentTypeParser("*", { parseAs: "buffer" }, (request, body: Buffer, done) => {
+    request.bodyBytes = body.length;
     let value: unknown;
     try {
       value = body.length === 0 ? undefined : parseJson(utf8.decode(body));

@@ -38,13 +38,13 @@ export function decisionRoutes(app: Api, core: Core, waiters: Waiters, metrics: 
         response: { 200: decisionAnswer },
       },
     },
-    async ({ principal, headers, socket, body, query: { wait = 0 } }) => {
+    async ({ principal, headers, socket, body, bodyBytes, query: { wait = 0 } }) => {
       const started = performance.now();
       const caller = {
         agent: agentOf(core.policy(), principal),
         agentNow: () => agentOf(core.policy(), principalOf(core.policy(), headers.authorization)),
         socket,
-        bytes: Number(headers["content-length"] ?? LIMITS.bodyBytes),
+        bytes: bodyBytes,
       };
       const answer = await requestDecision(core, waiters, caller, body, wait * 1000);
       // The time that people take to answer is not the service's latency.
