@@ -9,7 +9,15 @@ import { joinRun, type RunClaim, runSubject } from "../runs/lineage.ts";
 import { fromDollars, toDollars } from "./meter.ts";
 import { OUT_OF_BUDGET, runMeter, spend } from "./usage.ts";
 
-export type Step = { run: RunClaim; stepId: string; model: string | undefined; usd: bigint; tokens: bigint };
+export interface Step {
+  run: RunClaim;
+  stepId: string;
+  model: string | undefined;
+  usd: bigint;
+  tokens: bigint;
+  /** The figures as the agent gave them. A retry repeats these, even if the policy's prices have changed. */
+  sent: string;
+}
 
 /** In 10^-12 dollars. A step that cannot be priced is an error: it must never be free. */
 export function costOf(
@@ -50,7 +58,7 @@ export function charge(books: Books, policy: Policy, agent: Agent, step: Step): 
   const receipt = `step\t${lineage.run.no}\t${step.stepId}`;
   const cost = `${step.usd} ${step.tokens}`;
   const earlier = books.get("receipts", receipt)?.step;
-  if (earlier && earlier.cost !== cost) {
+  if (earlier && earlier.cost !== cost && earlier.sent !== step.sent) {
     throw new Refusal("conflict", `Step ${step.stepId} was already charged with other figures.`);
   }
   if (earlier) return { ...earlier.answer, ...killed };
@@ -62,7 +70,7 @@ export function charge(books: Books, policy: Policy, agent: Agent, step: Step): 
     steps: Number(used.steps),
     spent_usd: toDollars(used.usd),
   };
-  books.put("receipts", receipt, { step: { cost, answer } });
+  books.put("receipts", receipt, { step: { cost, sent: step.sent, answer } });
   books.record({
     ...runSubject(lineage),
     type: "step",

@@ -21,6 +21,7 @@ export async function chargeStep(
     model,
     usd: costOf(policy, { ...request, model }),
     tokens: BigInt((request.input_tokens ?? 0) + (request.output_tokens ?? 0)),
+    sent: [model, request.input_tokens, request.output_tokens, request.cost_usd].join(" "),
   };
   return core.ledger.submit({
     lane: `agent:${agent.name}`,

@@ -7,7 +7,7 @@ import { type Run, runKey } from "../runs/run.ts";
 /** `total` is in millionths, as decimal text. */
 export type Counter = { total: string; count: number };
 
-export type Receipt = { step?: { cost: string; answer: StepAnswer }; rejection?: string };
+export type Receipt = { step?: { cost: string; sent: string; answer: StepAnswer }; rejection?: string };
 
 export interface Rows {
   calls: Call;
