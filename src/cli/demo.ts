@@ -32,7 +32,7 @@ async function demo({ port }: { port?: number }): Promise<void> {
     `The policy is ${policyPath}`,
     "To use the command line as Omar, in another terminal:",
     `  export COUNTERSIGN_URL=${service.url} COUNTERSIGN_KEY=${operatorKey}`,
-    "  npx countersign pending",
+    `  node ${JSON.stringify(process.argv[1])} pending`,
     "",
     "Ctrl-C stops the demo and removes its data.",
     "",

@@ -65,8 +65,8 @@ export class Conversation {
       this.say(`⏳ ${intent}: waiting for a person.`);
       outcome = await this.#run.call(call, execute, options);
     }
-    if (outcome.status === "ran") this.say(`✅ ${outcome.result}. ${outcome.reason}`);
-    else if (!this.#run.halted) this.say(`❌ ${intent}: not run. ${outcome.reason}`);
+    if (outcome.status === "ran") this.say(`✅ ${outcome.result} (${outcome.reason})`);
+    else this.say(`❌ ${intent}: not run (${outcome.reason})`);
     if (this.#run.halted) throw this.#run.halted;
   }
 
@@ -100,8 +100,8 @@ export class Conversation {
     return false;
   }
 
-  get halted(): RunHalted | undefined {
-    return this.#run.halted;
+  get halted(): boolean {
+    return this.#run.halted !== undefined;
   }
 
   end(): void {

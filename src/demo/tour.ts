@@ -43,13 +43,16 @@ export class Tour {
   async #perform(scene: Scene): Promise<void> {
     this.#runs += 1;
     const talk = new Conversation(this.agent, `run-${this.#runs}`, scene.user);
+    if (this.#runs > 1) this.agent.print("");
     this.agent.print(`── ${SCENES.indexOf(scene) + 1} of ${SCENES.length}: ${scene.title}`);
     try {
       await scene.play(talk, `A${99 + this.#runs}`);
     } catch (error) {
       if (this.agent.signal.aborted) return;
       talk.say(
-        talk.halted ? `🛑 Stopped. ${talk.halted.message}` : `Failed, so nothing ran: ${messageOf(error)}`,
+        talk.halted
+          ? "🛑 The run is halted, so the agent stops."
+          : `Failed, so nothing ran: ${messageOf(error)}`,
       );
     } finally {
       talk.end();
