@@ -4,6 +4,7 @@ import type { SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
 import { within } from "../within.ts";
 import { clientOptions, sdkLogger } from "./client.ts";
+import { onRefresh } from "./refresh.ts";
 import type { Transport } from "./transport.ts";
 
 const HELLO_MS = 15_000;
@@ -22,13 +23,24 @@ export function socketTransport(ctx: SlackContext, appToken: string): Transport 
   const { client } = receiver;
   const stopping = new AbortController();
   let connected = false;
+  let reconnect = (): void => {};
+  client.on("disconnected", () => {
+    connected = false;
+    reconnect();
+  });
+  // Starting again leaves the old socket open, until Slack closes it.
+  onRefresh(client, () => reconnect());
 
   async function stayConnected(): Promise<void> {
-    if (!(await within(HELLO_MS, client.start()))) throw new Error("Slack did not greet the socket");
+    if (!(await within(HELLO_MS, client.start()))) {
+      await within(LONGEST_WAIT_MS, client.disconnect());
+      throw new Error("Slack did not greet the socket");
+    }
     connected = true;
     log.info("connected to Slack");
-    await new Promise((resolve) => client.once("disconnected", resolve));
-    connected = false;
+    await new Promise<void>((resolve) => {
+      reconnect = resolve;
+    });
   }
 
   async function keepConnecting(): Promise<void> {
@@ -43,7 +55,6 @@ export function socketTransport(ctx: SlackContext, appToken: string): Transport 
         ctx.report(error, "open a socket");
         const { kind, retryAfterMs = 0 } = classify(error);
         waitMs = kind === "needs_fix" ? REFUSED_WAIT_MS : retryAfterMs;
-        await within(LONGEST_WAIT_MS, client.disconnect());
       }
       // A socket that Slack closes at once counts as a failure; a routine refresh reconnects with no wait.
       failures = performance.now() - began > HELLO_MS ? 0 : failures + 1;

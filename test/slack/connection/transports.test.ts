@@ -23,7 +23,7 @@ test("over HTTP a bad or old signature gets 401, and a replay counts once", asyn
   expect(await shop.entries(request, "vote")).toHaveLength(1);
 });
 
-test("the socket comes back after a drop, a refresh and an outage, and no card is lost", async () => {
+test("the socket comes back after a drop and an outage, and no card is lost", async () => {
   const shop = await ownShop();
   const { slack } = shop;
   async function reconnected(disturb) {
@@ -36,7 +36,6 @@ test("the socket comes back after a drop, a refresh and an outage, and no card i
     await shop.shows(card, "Approved by Meera");
   }
   await reconnected(() => slack.faults.dropSockets());
-  await reconnected(() => slack.faults.requestRefresh());
   const request = refund(1200, { run_id: "in-the-outage" });
   await reconnected(async () => {
     slack.faults.outage(true);
@@ -45,4 +44,20 @@ test("the socket comes back after a drop, a refresh and an outage, and no card i
     slack.faults.outage(false);
   });
   expect(shop.cardsOf(request)).toHaveLength(1);
+});
+
+test("a click counts while Slack renews the socket, and on the socket that follows", async () => {
+  const shop = await ownShop();
+  const { slack } = shop;
+  const [during, after] = [await shop.ask(refund()), await shop.ask(refund())];
+  slack.faults.inject("apps.connections.open", { kind: "hang" });
+  slack.faults.requestRefresh("warning");
+  await slack.waitFor(() => shop.calls("apps.connections.open").length === 2);
+  await slack.click("U0MEERA", during.card, "Approve");
+  await shop.shows(during.card, "Approved by Meera");
+
+  slack.faults.clear();
+  await slack.waitFor(() => slack.sockets() === 2, 30_000);
+  await slack.click("U0MEERA", after.card, "Approve");
+  await shop.shows(after.card, "Approved by Meera");
 });
