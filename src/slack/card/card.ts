@@ -40,7 +40,8 @@ export function drawSmallCard(policy: Policy, call: Call, place: CardPlace): Dra
   };
 }
 
-function isLive(call: Call, { review, copy }: CardPlace): boolean {
+/** Whether this card is one to answer on. */
+export function isLive(call: Call, { review, copy }: CardPlace): boolean {
   return (
     call.status === "pending" && !copy && (call.approval?.reviews ?? []).some(({ name }) => name === review)
   );
@@ -99,7 +100,7 @@ function footer(policy: Policy, call: Call, place: CardPlace, room: Room): Known
   const buttons: Button[] = [
     ...(live ? reviewButtons(policy, call) : []),
     ...(live || room.wasCut ? [detailsButton(call)] : []),
-    ...(live ? [haltRunButton(call)] : []),
+    ...(live || (call.status === "claimed" && !place.copy) ? [haltRunButton(call)] : []),
   ];
   return [
     ...(room.wasCut ? [context(plain("✂ Some of this is cut (…). Details shows it whole."))] : []),

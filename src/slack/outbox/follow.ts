@@ -51,6 +51,7 @@ async function markChanged(tx: Orm, redraws: Redraw[], now: number): Promise<voi
     update slack_messages as message set
       version = version + 1,
       dirty = true,
+      drawn = case when change.probe then null else drawn end,
       dirty_since = case when dirty then dirty_since else ${now} end,
       priority = case
         -- Its post may be under way or have landed unseen, with buttons that now have to go.
@@ -59,7 +60,7 @@ async function markChanged(tx: Orm, redraws: Redraw[], now: number): Promise<voi
         when dirty then least(message.priority, change.priority)
         else change.priority end
     from jsonb_to_recordset(${JSON.stringify(redraws)}::text::jsonb)
-      as change(topic text, priority int, ended boolean)
+      as change(topic text, priority int, ended boolean, probe boolean)
     where message.topic = change.topic
       and message.topic = any(array(
         select jsonb_array_elements_text(${JSON.stringify(redraws.map(({ topic }) => topic))}::text::jsonb)))`);

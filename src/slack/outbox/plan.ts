@@ -3,8 +3,11 @@ import type { Policy } from "../../policy/types.ts";
 import type { CardPlace } from "../card/card.ts";
 import { cardKey, destination, type NewMessage, PRIORITY, type Subject } from "./message.ts";
 
-/** A change to every message of a topic. `ended`: a card not yet posted no longer waits for anyone. */
-export type Redraw = { topic: string; priority: number; ended: boolean };
+/**
+ * A change to every message of a topic. `ended`: a card not yet posted no longer waits for anyone.
+ * `probe`: write it even if it would look the same, which is the only way to learn that it was deleted.
+ */
+export type Redraw = { topic: string; priority: number; ended: boolean; probe?: boolean };
 
 export type Plan = { posts: NewMessage[]; redraws: Redraw[] };
 
@@ -16,6 +19,7 @@ const REDRAW_PRIORITY: Partial<Record<Entry["type"], number>> = {
   rejection: PRIORITY.notice,
   expiry: PRIORITY.card,
   cancel: PRIORITY.card,
+  reminder: PRIORITY.later,
   escalation: PRIORITY.later,
   claim: PRIORITY.later,
   result: PRIORITY.later,
@@ -93,5 +97,7 @@ function redrawsFor(entry: Entry): Redraw[] {
   if (entry.type === "resume") return [{ topic: entry.id, priority: PRIORITY.kill, ended: false }];
   const priority = REDRAW_PRIORITY[entry.type];
   if (priority === undefined || !("status" in entry.data)) return [];
-  return [{ topic: entry.id, priority, ended: entry.data.status !== "pending" }];
+  return [
+    { topic: entry.id, priority, ended: entry.data.status !== "pending", probe: entry.type === "reminder" },
+  ];
 }

@@ -1,9 +1,11 @@
+import { getCall } from "../../approvals/queries.ts";
 import { briefly } from "../../db/transaction.ts";
+import { isLive } from "../card/card.ts";
 import type { SlackContext } from "../context.ts";
 import { classify, type Failure, isFromSlack } from "../failure.ts";
 import { pauseLane, setProblem } from "./lanes.ts";
 import { type Changes, distrust, doubted, release, settled } from "./leases.ts";
-import { destination, type Message, type Subject, subjectOf } from "./message.ts";
+import { destination, type Message, PRIORITY, type Subject, subjectOf } from "./message.ts";
 import { enqueueNotice } from "./notices.ts";
 import { undeliverableAlerts } from "./undeliverable.ts";
 
@@ -45,7 +47,7 @@ export async function recover(
       break;
     }
     case "gone":
-      changes = settled(message);
+      changes = (failure.code === "message_not_found" && (await repost(ctx, message))) || settled(message);
       break;
     case "payload":
       changes = setAside(failures, now);
@@ -54,6 +56,24 @@ export async function recover(
       changes = await awaitFix(ctx, message, failure);
   }
   if (!(await release(orm, message, changes)) && inDoubt) await distrust(orm, message, now);
+}
+
+/** Deleting a card does not answer its request. */
+async function repost({ core }: SlackContext, message: Message): Promise<Changes | undefined> {
+  const subject = subjectOf(message);
+  if (subject.kind !== "card") return undefined;
+  const call = await getCall(core.db.orm, subject.id);
+  const lane = destination(core.policy(), subject);
+  if (!call || !isLive(call, subject) || lane === undefined) return undefined;
+  return {
+    lane,
+    priority: PRIORITY.card,
+    channel: null,
+    ts: null,
+    drawn: null,
+    lostSince: null,
+    failures: 0,
+  };
 }
 
 function setAside(failures: number, now: number): Changes {

@@ -124,3 +124,16 @@ test("the card of a split refund shows the running total", async () => {
   const { card } = await shop.ask(refund(400));
   expect(shop.slack.textOf(card)).toContain("Third refund on this order: ₹1,200 so far");
 });
+
+test("a call that is running can be halted from its card", async () => {
+  const shop = await ownShop();
+  const { card, request } = await shop.ask(refund());
+  await shop.slack.click("U0MEERA", card, "Approve");
+  await shop.shows(card, "Waiting for the agent");
+  await shop.send(request);
+  const running = await shop.shows(card, "The agent is running it");
+  expect(shop.slack.buttonsOf(running)).toEqual(["Halt run"]);
+  await shop.slack.click("U0OMAR", running, "Halt run");
+  await shop.slack.waitFor(() => shop.slack.messages("C0ONCALL").length > 0, 30_000);
+  expect(await shop.send({ ...request, call_id: "next" })).toMatchObject({ code: "killed" });
+});
