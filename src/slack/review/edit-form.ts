@@ -9,6 +9,7 @@ import { FORMS, type FormValues, formView, INPUT } from "./form.ts";
 
 const MAX_TEXT = 3000;
 const MAX_OPTIONS = 100;
+const MAX_OPTION_VALUE = 150;
 const MAX_INPUTS = 40;
 
 /** One editable argument. `initial` is its value as the form shows it; `locked` says why it has no input. */
@@ -41,15 +42,16 @@ function whyLocked(call: Call, name: string, initial: string, index: number): st
 
 function choices(field: Field): string[] | undefined {
   if (field.type === "boolean") return ["true", "false"];
-  return field.values && field.values.length <= MAX_OPTIONS ? field.values.map(String) : undefined;
+  const values = [...new Set(field.values?.map(String))];
+  const fits = values.every((value) => value !== "" && value.length <= MAX_OPTION_VALUE);
+  return fits && values.length > 0 && values.length <= MAX_OPTIONS ? values : undefined;
 }
 
 function element({ field, initial }: Input): InputBlock["element"] {
-  const options = choices(field)?.map(
-    (choice, index): PlainTextOption => ({ text: plain(choice, 75), value: String(index) }),
-  );
+  // The value itself, not its position: the policy may be reloaded while the form is open.
+  const options = choices(field)?.map((value): PlainTextOption => ({ text: plain(value, 75), value }));
   if (options) {
-    const initial_option = options[choices(field)?.indexOf(initial) ?? -1];
+    const initial_option = options.find(({ value }) => value === initial);
     return { type: "static_select", action_id: INPUT, options, ...(initial_option && { initial_option }) };
   }
   const filled = { action_id: INPUT, ...(initial !== "" && { initial_value: initial }) };
@@ -117,7 +119,7 @@ export function readEditForm(policy: Policy, call: Call, values: FormValues): Re
   const errors: Record<string, string> = {};
   for (const { blockId, name, field, initial } of inputs) {
     const { value, selected_option } = values[blockId]?.[INPUT] ?? {};
-    const text = (selected_option ? choices(field)?.[Number(selected_option.value)] : value) ?? "";
+    const text = selected_option?.value ?? value ?? "";
     if (folded(text) === folded(initial)) continue;
     const parsed = parseEdited(field, text);
     if (parsed.ok) edits.push([name, parsed.value]);

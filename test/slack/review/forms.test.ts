@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { refund } from "../support/policy.ts";
-import { sharedShop } from "../support/shop.ts";
+import { refund, shopPolicy } from "../support/policy.ts";
+import { ownShop, sharedShop } from "../support/shop.ts";
 
 const ticket = (args = {}) => ({
   tool: "update_ticket",
@@ -99,4 +99,14 @@ describe("forms", () => {
     shop.slack.faults.inject("views.open", { kind: "error", error: "expired_trigger_id" });
     await shop.refused("U0KIRAN", () => shop.slack.click("U0KIRAN", card, "Edit"), /press the button again/);
   });
+});
+
+test("a choice keeps its meaning when the policy is reloaded under an open form", async () => {
+  const shop = await ownShop();
+  const { card, request } = await shop.ask(ticket());
+  await shop.open("U0MEERA", card, "Edit", "seats");
+  await shop.reload(shopPolicy().replace('["open","closed"]', '["open","deleted","closed"]'));
+  await shop.slack.submit("U0MEERA", { state: "closed" });
+  await shop.shows(card, "Approved by Meera");
+  expect((await shop.send(request)).args.state).toBe("closed");
 });
