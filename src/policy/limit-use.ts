@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import { MILLION, toUnits } from "./amounts.ts";
 import { type Expression, Failure, type Scope } from "./cel/expression.ts";
 import { recipientsOf } from "./fields/email.ts";
-import type { Limit, LimitUse, Verdict } from "./types.ts";
+import type { Field, Limit, LimitUse, Verdict } from "./types.ts";
 
 /** One call's amount stays within a 64-bit count of millionths. */
 const LARGEST_SUM = 9_000_000_000_000n * MILLION;
@@ -14,7 +15,7 @@ export function measureLimit(limit: Limit, scope: Scope, shown: Scope): LimitUse
     const reason = `${limit.name}: ${limit.sum?.source} is ${amount < 0n ? "negative" : "too large to count"}`;
     return { effect: "deny", code: "limit", rule: limit.name, reason, field: limit.field };
   }
-  const per = limit.per ? keyOf(limit.per, scope) : "";
+  const per = keyOf(limit.per, scope);
   if (per instanceof Failure) return unchecked(limit, per);
   const askAbove = threshold(limit.askAbove, scope);
   if (askAbove instanceof Failure) return unchecked(limit, askAbove);
@@ -60,14 +61,32 @@ function millionths(expression: Expression, scope: Scope): bigint | Failure {
   return value instanceof Failure ? value : new Failure(`${expression.source} is not a number`);
 }
 
-function keyOf(expression: Expression, scope: Scope): string | Failure {
-  const value = expression.run(scope);
+function keyOf(per: Limit["per"], scope: Scope): string | Failure {
+  const parts: string[] = [];
+  for (const expression of per) {
+    const part = keyPart(expression, scope);
+    if (part instanceof Failure) return part;
+    parts.push(part);
+  }
+  return parts.length > 1 ? JSON.stringify(parts) : (parts[0] ?? "");
+}
+
+function keyPart({ run, field, source }: Expression, scope: Scope): string | Failure {
+  const value = run(scope);
   if (value instanceof Failure) return value;
-  // A display name or a change of case must not start a new total for the same recipient.
-  if (isKey(value)) return expression.field?.type === "email" ? recipientsOf(String(value)) : String(value);
-  if (Array.isArray(value) && value.length > 0 && value.every(isKey))
-    return JSON.stringify(value.map(String));
-  return new Failure(`${expression.source} is empty, or is not text or a number`);
+  if (isKey(value)) return oneSpelling(field, String(value));
+  if (Array.isArray(value) && value.length > 0 && value.every(isKey)) {
+    const items = value.map((item) => oneSpelling(field?.items, String(item)));
+    return JSON.stringify(field?.items?.type === "email" ? [...new Set(items)].sort() : items);
+  }
+  return new Failure(`${source} is empty, or is not text or a number`);
+}
+
+/** A display name, a change of case or a `./` must not start a new total for the same destination. */
+function oneSpelling(field: Field | undefined, value: string): string {
+  if (field?.type === "email") return recipientsOf(value);
+  if (field?.type === "path") return posix.resolve(field.within?.[0] ?? "/", value);
+  return field?.type === "url" ? new URL(value).href.replace(/#.*/s, "") : value;
 }
 
 function isKey(value: unknown): boolean {

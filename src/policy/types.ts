@@ -104,7 +104,8 @@ export interface Rule {
 export interface Limit extends Pick<LimitUse, "name" | "window" | "review" | "field" | "format"> {
   /** Null counts the calls. */
   sum: Expression | null;
-  per: Expression | null;
+  /** Together they name one total. */
+  per: readonly Expression[];
   askAbove: bigint | Expression | null;
   denyAbove: bigint | Expression | null;
 }

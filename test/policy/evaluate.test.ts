@@ -41,6 +41,16 @@ test.each([
   expect(decide(policyWith(tool), { args, facts: { sender: "a@acme.com", other: 1 } }).effect).toBe(effect);
 });
 
+test("a small amount among the facts does not vouch for an argument that has no ask_above", () => {
+  const policy = policyWith({
+    risk: "money",
+    args: { x: { ...usd, optional: true } },
+    facts: { total: bounded },
+  });
+  expect(decide(policy, { args: { x: 9999 }, facts: { total: 1 } }).effect).toBe("ask");
+  expect(decide(policy, { facts: { total: 1 } }).effect).toBe("allow");
+});
+
 test("each asking rule names its own review", () => {
   const rules = [
     { ask: true, name: "first" },
@@ -105,6 +115,25 @@ describe("limits", () => {
   test("a recipient has one total however it is spelt", () => {
     const policy = limited({ per: "args.x" }, { args: { x: listed } });
     expect(decide(policy, { args: { x: "Jo <JO@Acme.com>" } }).limits[0].per).toBe("jo@acme.com");
+  });
+
+  test.each([
+    [listed, "jo@acme.com", "Jo <JO@Acme.com>", "al@acme.com"],
+    [
+      { type: "list", items: listed },
+      ["a@acme.com", "b@acme.com"],
+      ["B@acme.com", "a@acme.com"],
+      ["a@acme.com"],
+    ],
+    [{ type: "path", within: "/srv" }, "/srv/a", "./b/../a", "b"],
+    [{ type: "url" }, "https://acme.com/a", "https://ACME.com:443/b/../a#x", "https://acme.com/b"],
+  ])("a key of type %j is respelt in vain, also beside another key", (x, plain, respelt, other) => {
+    for (const per of ["args.x", ["user", "args.x"]]) {
+      const keyOf = (value) =>
+        decide(limited({ per }, { args: { x } }), { args: { x: value } }).limits[0].per;
+      expect(keyOf(respelt)).toBe(keyOf(plain));
+      expect(keyOf(other)).not.toBe(keyOf(plain));
+    }
   });
 
   test("counted calls are worded as calls", () => {

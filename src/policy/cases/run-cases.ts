@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
+import { DEFAULTS } from "../../setup/defaults.ts";
 import { readText } from "../file/document.ts";
 import { loadPolicy } from "../load.ts";
 import type { Policy } from "../types.ts";
@@ -6,7 +7,6 @@ import { type CaseCall, type PolicyCase, parseCases } from "./case-file.ts";
 import { type Outcome, Rehearsal } from "./rehearsal.ts";
 
 export const CASE_FILE = /\.test(\.ya?ml)$/;
-export const DEFAULT_POLICY = "countersign.yaml";
 
 export type CaseResult = { name: string; failure?: { line: number; message: string } };
 
@@ -21,7 +21,7 @@ export async function runCaseFile(path: string, policyPath?: string): Promise<Ca
 
 function policyBeside(path: string, named: string | undefined): string {
   if (named !== undefined) return isAbsolute(named) ? named : join(dirname(path), named);
-  return CASE_FILE.test(path) ? path.replace(CASE_FILE, "$1") : DEFAULT_POLICY;
+  return CASE_FILE.test(path) ? path.replace(CASE_FILE, "$1") : DEFAULTS.policy;
 }
 
 async function runCase(policy: Policy, { name, calls }: PolicyCase): Promise<CaseResult> {

@@ -46,7 +46,6 @@ export function addLimits(
 
 function compileLimit(file: LimitFile, tool: Tool, place: Place): Limit {
   const sum = file.sum === undefined ? null : compileExpression(file.sum, tool, place.at("sum"), "number");
-  const per = Array.isArray(file.per) ? `[${file.per.join(", ")}]` : file.per;
   const askAbove = compileThreshold(file.ask_above, tool, place.at("ask_above"));
   const denyAbove = compileThreshold(file.deny_above, tool, place.at("deny_above"));
   if (typeof askAbove === "bigint" && typeof denyAbove === "bigint" && askAbove > denyAbove) {
@@ -59,7 +58,7 @@ function compileLimit(file: LimitFile, tool: Tool, place: Place): Limit {
     field: sum?.path?.[0] === "args" ? sum.path[1] : undefined,
     format: formatterFor(sum),
     sum,
-    per: per === undefined ? null : compileExpression(per, tool, place.at("per")),
+    per: [file.per ?? []].flat().map((source) => compileExpression(source, tool, place.at("per"))),
     askAbove,
     denyAbove,
   };

@@ -12,6 +12,8 @@ export interface Findings {
   boundedMoney: boolean;
   boundedNumber: boolean;
   listedDestination: boolean;
+  /** Whether an argument is money with no `ask_above`, for which a bounded fact cannot stand in. */
+  openMoney: boolean;
 }
 
 export function newFindings(closed: boolean): Findings {
@@ -23,5 +25,6 @@ export function newFindings(closed: boolean): Findings {
     boundedMoney: false,
     boundedNumber: false,
     listedDestination: false,
+    openMoney: false,
   };
 }

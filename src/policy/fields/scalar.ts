@@ -68,7 +68,9 @@ function judgeThresholds(
     if (findings.asks.some((ask) => ask.rule === rule)) return;
     const reason = `${label} is ${formatValue(field, shown)}, and more than ${formatValue(field, askAbove)} needs a review`;
     findings.asks.push({ rule, reason, field: findings.field });
-  } else if (askAbove !== undefined && value > 0) {
+  } else if (askAbove === undefined) {
+    findings.openMoney ||= findings.closed && field.currency !== undefined;
+  } else if (value > 0 && (findings.closed || !findings.openMoney)) {
     findings[field.currency ? "boundedMoney" : "boundedNumber"] = true;
   }
 }
