@@ -1,10 +1,14 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Command } from "commander";
-import { CASE_FILE, type CaseResult, DEFAULT_POLICY, runCaseFile } from "../policy/cases/run-cases.ts";
-import { policyJsonSchema } from "../policy/file/json-schema.ts";
+import type { CaseResult } from "../policy/cases/run-cases.ts";
+import { PolicyError } from "../policy/file/place.ts";
 import { inline } from "../policy/format.ts";
-import { loadPolicy, PolicyError } from "../policy/load.ts";
+import { DEFAULTS } from "../setup/defaults.ts";
+
+// Loaded on demand, so that the help and each subcommand pay only for what they use.
+const cases = (): Promise<typeof import("../policy/cases/run-cases.ts")> =>
+  import("../policy/cases/run-cases.ts");
 
 const FAILED = 1;
 const COULD_NOT_RUN = 2;
@@ -14,7 +18,7 @@ export function policyCommand(): Command {
   policy
     .command("check")
     .description("Load policies and list what is wrong with them")
-    .argument("[files...]", "policy files", [DEFAULT_POLICY])
+    .argument("[files...]", "policy files", [DEFAULTS.policy])
     .option("--strict", "fail on warnings too")
     .action(check);
   policy
@@ -26,11 +30,15 @@ export function policyCommand(): Command {
   policy
     .command("schema")
     .description("Print the policy file's JSON Schema, for editors")
-    .action(() => console.log(JSON.stringify(policyJsonSchema(), null, 2)));
+    .action(async () => {
+      const { policyJsonSchema } = await import("../policy/file/json-schema.ts");
+      console.log(JSON.stringify(policyJsonSchema(), null, 2));
+    });
   return policy;
 }
 
 async function check(files: string[], options: { strict?: boolean }): Promise<void> {
+  const { loadPolicy } = await import("../policy/load.ts");
   for (const file of files) {
     const policy = await loadPolicy(file).catch((error) => reportProblems(error, FAILED));
     if (!policy) continue;
@@ -46,6 +54,7 @@ async function check(files: string[], options: { strict?: boolean }): Promise<vo
 }
 
 async function test(paths: string[], options: { policy?: string }): Promise<void> {
+  const { runCaseFile } = await cases();
   const results: CaseResult[] = [];
   for (const path of paths) {
     const files = await caseFilesAt(path).catch((error) => reportProblems(error, COULD_NOT_RUN));
@@ -68,6 +77,7 @@ async function test(paths: string[], options: { policy?: string }): Promise<void
 async function caseFilesAt(path: string): Promise<string[]> {
   // A path that cannot be read is reported when it is opened.
   if (!(await stat(path).catch(() => null))?.isDirectory()) return [path];
+  const { CASE_FILE } = await cases();
   const names = (await readdir(path)).filter((name) => CASE_FILE.test(name)).sort();
   if (names.length === 0) throw new PolicyError([`${path}: no *.test.yaml file in this folder`]);
   return names.map((name) => join(path, name));
