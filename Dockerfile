@@ -3,6 +3,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json manifest.json ./
+COPY scripts scripts
 COPY src src
 RUN npm run build && npm ci --ignore-scripts --omit=dev --omit=optional
 
