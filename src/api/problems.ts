@@ -18,7 +18,8 @@ const PROBLEMS: Record<ErrorKind | "internal", [status: number, title: string]> 
 };
 
 /** Socket errors, the driver's own codes, and the SQLSTATE classes for connections, resources and shutdowns. */
-const DATABASE_AWAY = /^(E[A-Z_]+$|CONNECT|QUERY_TIMEOUT|CANCEL_|TRANSACTION_|08|25|28|3D|40|53|55|57|58)/;
+const DATABASE_AWAY =
+  /^(E(?!RR_)[A-Z_]+$|CONNECT|QUERY_TIMEOUT|CANCEL_|TRANSACTION_|08|25|28|3D|40|53|55|57|58)/;
 
 export function invalid(error: z.ZodError): Refusal {
   const causes = error.issues
