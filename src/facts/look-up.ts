@@ -1,7 +1,8 @@
+import { Refusal } from "../errors.ts";
+import { parseJson } from "../json/parse.ts";
 import type { Json, JsonObject } from "../json/value.ts";
 import type { Scope } from "../policy/cel/expression.ts";
 import type { Lookup, Tool } from "../policy/types.ts";
-import { findInexact } from "./exact-json.ts";
 import { headersFor, LookupFailure, urlFor } from "./request.ts";
 
 export type LookedUp = { ok: true; facts: JsonObject } | { ok: false; reason: string };
@@ -60,11 +61,12 @@ async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
 function parseAnswer(body: Buffer): Json {
   let answer: Json;
   try {
-    answer = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body));
-  } catch {
-    throw new LookupFailure("the answer is not JSON");
+    answer = parseJson(new TextDecoder("utf-8", { fatal: true }).decode(body));
+  } catch (error) {
+    throw new LookupFailure(
+      `the answer cannot be read${error instanceof Refusal ? `. ${error.message}` : " as UTF-8"}`,
+    );
   }
-  const fault = answer === null ? "is null" : findInexact(answer);
-  if (fault) throw new LookupFailure(`the answer ${fault}`);
+  if (answer === null) throw new LookupFailure("the answer is null");
   return answer;
 }

@@ -1,4 +1,4 @@
-import { findInexact } from "../facts/exact-json.ts";
+import { parseJson } from "../json/parse.ts";
 import type { Json } from "../json/value.ts";
 import { currencyOf, parseAmount } from "./amounts.ts";
 import { checkValue } from "./fields/check.ts";
@@ -15,10 +15,9 @@ const BOOLEANS = new Map([
 /** Reads what a person typed for an argument. A value of null means that the argument is removed. */
 export function parseEdited(field: Field, text: string): EditedValue {
   if (text.trim() === "") return field.optional ? { ok: true, value: null } : refuse(field, "needs a value");
+  if (text.includes("\0") || !text.isWellFormed()) return refuse(field, "holds a NUL or a lone surrogate");
   const read = readTyped(field, text);
   if (!read.ok) return read;
-  const inexact = findInexact(read.value);
-  if (inexact) return refuse(field, inexact);
   // Only the type is checked here: thresholds and destinations are judged with the whole call.
   const error = checkValue(field, read.value, read.value, newFindings(true));
   return error === undefined ? read : { ok: false, error };
@@ -74,10 +73,13 @@ function withoutCurrency(typed: string, code: string): string {
 
 function readJson(field: Field, typed: string): EditedValue {
   try {
-    return { ok: true, value: JSON.parse(typed) };
-  } catch {
+    return { ok: true, value: parseJson(typed) };
+  } catch (error) {
     const example = field.type === "list" ? '["a", "b"]' : '{"name": "a"}';
-    return refuse(field, `must be JSON with straight quotes, such as ${example}`);
+    return refuse(
+      field,
+      `must be JSON with straight quotes, such as ${example}. ${(error as Error).message}`,
+    );
   }
 }
 

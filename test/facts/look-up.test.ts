@@ -50,7 +50,8 @@ test.each([
 test.each([
   ["answered 404", (response) => response.writeHead(404).end("{}")],
   ["redirects are not followed", (response) => response.writeHead(302, { location: "/other" }).end()],
-  ["is not JSON", (response) => response.end("<html>")],
+  ["not valid JSON", (response) => response.end("<html>")],
+  ["duplicate key", (response) => response.end('{"owner": "ravi", "owner": "asha"}')],
   ["is null", (response) => response.end("null")],
   ["too large to keep exactly", (response) => response.end('{"id": 9007199254740993}')],
   ["NUL", (response) => response.end('{"a": "\\u0000"}')],

@@ -50,6 +50,8 @@ test.each([
   [{ type: "list" }, "a, b", "must be JSON"],
   [{ type: "list" }, "{}", "must be a list"],
   [{ type: "list" }, "[9007199254740993]", "too large"],
+  [{ type: "object" }, '{"to": "a", "to": "b"}', "duplicate key"],
+  [{ type: "object" }, '{"__proto__": {}}', "__proto__"],
   [{ type: "object" }, "null", "must be an object"],
 ])("%j refuses %j", (field, text, cause) => {
   expect(parseEdited(fieldOf(field), text)).toEqual({ ok: false, error: expect.stringContaining(cause) });
