@@ -5,9 +5,9 @@ import { countMembers, parseExactly } from "./exact-json.ts";
 
 export type RequestId = string | number;
 
-export const PARSE_ERROR = -32700;
+const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
-export const INVALID_PARAMS = -32602;
+const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
 const MEMBERS = ["jsonrpc", "id", "method", "params", "result", "error"];

@@ -85,7 +85,7 @@ export function context(...elements: (PlainTextElement | MrkdwnElement)[]): Cont
   return { type: "context", elements };
 }
 
-export function utc(at: number): string {
+function utc(at: number): string {
   return `${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
 

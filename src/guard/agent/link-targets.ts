@@ -1,3 +1,5 @@
+import { isListed } from "../../policy/fields/destination.ts";
+
 export type TargetTest = (target: string) => boolean;
 
 const RELATIVE = "relative.invalid";
@@ -23,18 +25,14 @@ export function targetTest(allowedHosts: readonly string[]): TargetTest {
   if (!Array.isArray(allowedHosts))
     throw new TypeError('The allowed hosts must be a list, such as ["acme.com"]');
   const patterns = [RELATIVE, ...allowedHosts.map(hostPattern)];
-  const isListed = (host: string): boolean =>
-    patterns.some((pattern) =>
-      pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern,
-    );
 
   return (target) => {
     if (ENCODED.test(target)) return false;
     const mailHost = MAILTO.exec(target)?.[1];
-    if (mailHost) return isListed(mailHost.toLowerCase());
+    if (mailHost) return isListed(mailHost.toLowerCase(), patterns);
     // Parsed alone first: against an https base, "https:other.example" would read as relative.
     const url = URL.parse(target) ?? URL.parse(target, `https://${RELATIVE}`);
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return false;
-    return isListed(url.hostname.replace(/\.$/, ""));
+    return isListed(url.hostname.replace(/\.$/, ""), patterns);
   };
 }
