@@ -7,8 +7,8 @@ import { FAULTS, scheduleOf } from "./faults/faults.ts";
 import { randomOf } from "./random.ts";
 
 /** Of ordinary traffic before each fault, so that it strikes replicas that are at work. */
-const LEAD_IN_MS = 400;
-const MOST_TREES_AT_ONCE = 300;
+const LEAD_IN_MS = 600;
+const MOST_TREES_AT_ONCE = 200;
 const CALM = { ms: 2000, strike: async () => {} };
 
 /** Starts `count` calls' worth of trees, evenly over `ms`. */
@@ -34,7 +34,7 @@ async function playRound(stage, traffic, { number, name, calls }) {
   while (replicas.filter((replica) => !replica.busy).length < 2) await sleep(50);
   const [replica, other] = random.shuffled(replicas).filter(({ busy }) => !busy);
   const home = random.chance(0.7) ? replica : other;
-  client.home = fault.writers || random.chance(0.35) ? undefined : home;
+  client.home = fault.writers || random.chance(0.25) ? undefined : home;
   const released = release(stage, traffic, calls, LEAD_IN_MS + fault.ms);
   await sleep(LEAD_IN_MS);
 
@@ -48,15 +48,19 @@ async function playRound(stage, traffic, { number, name, calls }) {
 }
 
 /** Plays the whole run, and returns when every fault is healed and everyone has had their last answer. */
-export async function drive(stage, { calls, faults, progress }) {
+export async function drive(stage, { calls, faults, minutes = Number.POSITIVE_INFINITY, progress }) {
   const schedule = scheduleOf(randomOf(stage.seed, "faults"), faults);
   const rounds = Math.max(faults, 1);
   const traffic = { started: 0, live: new Set() };
   const people = [review(stage), standWatch(stage)].map((work) => work.catch(stage.fail));
   const healing = [];
+  const stopAt = performance.now() + minutes * 60_000;
   for (let number = 0; number < rounds && stage.errors.length === 0 && !stage.over; number += 1) {
+    if (performance.now() > stopAt) break;
     const share = Math.floor((calls * (number + 1)) / rounds) - Math.floor((calls * number) / rounds);
-    progress(`${Math.round(performance.now() / 1000)} s: ${number + 1}/${rounds} ${schedule[number] ?? "no fault"}`);
+    progress(
+      `${Math.round(performance.now() / 1000)} s: ${number + 1}/${rounds} ${schedule[number] ?? "no fault"}`,
+    );
     const { healed } = await playRound(stage, traffic, { number, name: schedule[number], calls: share });
     healing.push(healed);
   }

@@ -55,6 +55,7 @@ const options = new Command("npm run chaos --")
       Object.keys(BREAKS),
     ),
   )
+  .option("--minutes <number>", "start no more calls or faults after this long", whole)
   .option("--ref <commit>", "build this commit instead of the work tree")
   .option("--save <folder>", "keep the history, the audit log and the logs there")
   .parse()

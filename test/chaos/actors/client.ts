@@ -3,6 +3,7 @@ import { Agent } from "undici";
 import { keyOf } from "../policy.ts";
 
 const PATIENCE_MS = 2000;
+const MOST_PATIENCE_MS = 18_000;
 const AVOID_MS = 700;
 const MOST_TRIES = 40;
 
@@ -53,8 +54,12 @@ export function createClient(replicas) {
     once,
     /** Sends the request again, unchanged, until it gets a verdict. Resolves to the body of a 200. */
     async send(random, request) {
+      let { patienceMs = PATIENCE_MS } = request;
       for (let tries = 0; tries < MOST_TRIES; tries += 1) {
-        const { status, answer } = await once(route(random, request.aside ?? false), request);
+        const replica = route(random, request.aside ?? false);
+        const { status, answer, sent, at } = await once(replica, { ...request, patienceMs });
+        // Or on a slow machine the retries would crowd out the answers.
+        if (at - sent >= patienceMs) patienceMs = Math.min(3 * patienceMs, MOST_PATIENCE_MS);
         if (status === 200) return answer;
         if (status >= 400 && status < 500) break;
         await sleep(random.between(20, 100 + 50 * tries));

@@ -4,9 +4,10 @@ import { randomOf } from "../random.ts";
 import { propose } from "./agents.ts";
 import { remark } from "./workload.ts";
 
-const SCOPES = { run: 70, user: 18, tool: 5, agent: 5, all: 2 };
+const MOST_AT_ONCE = 3;
+const SCOPES = { run: 78, user: 15, tool: 3, agent: 2.5, all: 1.5 };
 /** A broad kill is lifted soon, or little else would happen in a run. */
-const HELD_MS = { run: 1500, user: 600, tool: 100, agent: 100, all: 100 };
+const HELD_MS = { run: 1500, user: 400, tool: 0, agent: 0, all: 0 };
 
 function targetOf(scope, { run, body }) {
   const tool = body.tool === "lookup" ? "lookup" : "refund";
@@ -52,7 +53,7 @@ async function resumeKills(stage) {
   const lifting = new Map();
   while (!stage.over) {
     const { kills = [] } =
-      (await client.send(random, { as: "omar", method: "GET", path: "/v1/kills", patienceMs: 500 })) ?? {};
+      (await client.send(random, { as: "omar", method: "GET", path: "/v1/kills", patienceMs: 700 })) ?? {};
     for (const { id, scope, target } of kills) {
       if (!firstSeen.has(id)) firstSeen.set(id, performance.now());
       if (performance.now() - firstSeen.get(id) < HELD_MS[scope] || lifting.has(id)) continue;
@@ -70,11 +71,14 @@ async function resumeKills(stage) {
 
 /** Kills and resumes until `stage.over`. */
 export async function standWatch(stage) {
-  const work = [resumeKills(stage).catch(stage.fail)];
+  const resuming = resumeKills(stage).catch(stage.fail);
+  const work = [];
   for (let number = 0; !stage.over; number += 1) {
     const random = randomOf(stage.seed, "kill", number);
-    await sleep(random.between(200, 900));
+    await sleep(random.between(300, 1500));
+    // One slow answer must not hold on-call up, and many must not pile up.
+    await work.at(-MOST_AT_ONCE);
     work.push(killOnce(stage, random).catch(stage.fail));
   }
-  await Promise.all(work);
+  await Promise.all([resuming, ...work]);
 }

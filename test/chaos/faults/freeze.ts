@@ -31,12 +31,16 @@ export async function freezeWithLock(stage, replica) {
   // A slow link keeps the lock held for long enough to aim at.
   replica.back.delay(15);
   const giveUpAt = performance.now() + CATCH_PATIENCE_MS;
+  const probing = new Set();
   let caught = false;
   while (!caught && performance.now() < giveUpAt) {
     replica.thaw();
     // Two writers in turn, so that neither can go on committing from its cache.
-    for (const writer of stage.replicas.filter((other) => other === replica || !other.busy))
-      void probe(stage, writer);
+    for (const writer of stage.replicas.filter((other) => other === replica || !other.busy)) {
+      if (probing.has(writer)) continue;
+      probing.add(writer);
+      void probe(stage, writer).then(() => probing.delete(writer));
+    }
     await sleep(20);
     const held = await lockHeldBy(stage, replica);
     if (!held) continue;
