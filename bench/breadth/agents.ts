@@ -24,7 +24,7 @@ export async function agents({ service, scale, time }) {
       assert.equal(saved, turns);
     };
     const runs = [];
-    const options = { size: `${turns} turns`, samples: scale === 1 ? 9 : 3, before: script, bare: playAll };
+    const options = { size: `${turns} turns`, samples: scale === 1 ? 6 : 1, before: script, bare: playAll };
     await time(`${framework} run`, options, async (calls) => {
       const run = countersign.run({ user: "asha" });
       runs.push(run);

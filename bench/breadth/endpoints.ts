@@ -46,7 +46,7 @@ async function calls(endpoint, { service, scale }) {
     size: `${kilobytes} KB`,
     before: () => ({ body: noteCall(kilobytes) }),
   });
-  await endpoint("POST /v1/decisions", { ...decision(scale), samples: 150 }, allowed);
+  await endpoint("POST /v1/decisions", { ...decision(scale), samples: 90 }, allowed);
   await endpoint("POST /v1/decisions", { ...decision(100 * scale), samples: 5, label: ", large" }, allowed);
 
   const id = await claimedCall(service, scale);

@@ -15,7 +15,7 @@ export async function hook({ service, scale, time, node, countersign }) {
     });
     return JSON.parse(await countersign(["hook"], { key: "support", input }));
   };
-  const options = { size: `${scale} KB`, samples: 12, bare: () => node(["-e", "0"]) };
+  const options = { size: `${scale} KB`, samples: 9, bare: () => node(["-e", "0"]) };
 
   const toolUse = () => ({ tool_use_id: newId("use"), tool_input: note(scale) });
   await time("`hook` before a tool (bare: `node -e 0`)", { ...options, before: toolUse }, async (use) => {

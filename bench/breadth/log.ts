@@ -12,7 +12,7 @@ const USUAL_ENTRIES = QUICK ? 1000 : 10_000;
 const ANSWERS = [{ action: "approve" }, { action: "approve" }, { action: "reject", reason: "too much" }];
 
 /** The generator runs for whole seconds, so the log ends up somewhat longer than `entries`. */
-export async function fill(service, entries, connections) {
+async function fill(service, entries, connections) {
   while ((await service.entries()) < entries) await load(service, { seconds: 1, connections });
   // Requests that were in flight when the generator stopped.
   await sleep(200);
