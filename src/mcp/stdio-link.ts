@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { PassThrough } from "node:stream";
 import { messageOf } from "../client/errors.ts";
 import { splitLines } from "../client/event-stream.ts";
 import { Refusal } from "../errors.ts";
@@ -19,9 +20,12 @@ export async function stdioLink(command: string, args: string[]): Promise<Link> 
   const exited = once(child, "exit");
   // Each write's own callback hears of the error.
   child.stdin.on("error", () => {});
+  // Node discards the output of a child that exits before anyone reads it.
+  const output = child.stdout.pipe(new PassThrough({ encoding: "utf8" }));
+  child.stdout.on("error", () => output.end());
 
   return {
-    lines: splitLines(child.stdout.setEncoding("utf8")),
+    lines: splitLines(output),
     send: (line) =>
       new Promise((resolve, reject) => {
         child.stdin.write(`${line}\n`, (error) => (error ? reject(error) : resolve()));
@@ -36,6 +40,7 @@ export async function stdioLink(command: string, args: string[]): Promise<Link> 
       for (const timer of timers) clearTimeout(timer);
       // A launcher's own children may still hold the pipe, which would keep the proxy alive.
       child.stdout.destroy();
+      output.destroy();
     },
   };
 }
