@@ -1,7 +1,6 @@
 import { Command } from "commander";
 import { Refusal } from "../errors.ts";
 import { parsePort } from "./numbers.ts";
-import { stopOnSignal } from "./signals.ts";
 import { say } from "./terminal.ts";
 
 export function demoCommand(): Command {
@@ -12,13 +11,16 @@ export function demoCommand(): Command {
 }
 
 async function demo({ port }: { port?: number }): Promise<void> {
-  const starting = import("../demo/demo.ts").then(({ startDemo }) => startDemo({ port, print: say }));
-  stopOnSignal(async () => (await starting).stop(), ["SIGINT", "SIGTERM", "SIGHUP"]);
+  // Nothing is kept, so there is nothing to wait for. The demo removes its folder on exit.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
   say("Starting the service on a temporary database…");
-  const { slack, service, tour, operatorKey, policyPath } = await starting.catch((error) => {
-    if (error.code !== "EADDRINUSE") throw error;
-    throw new Refusal("unavailable", `Port ${port} is taken. Leave out --port to get a free one.`);
-  });
+  const { startDemo } = await import("../demo/demo.ts");
+  const { slack, service, tour, operatorKey, policyPath } = await startDemo({ port, print: say }).catch(
+    (error) => {
+      if (error.code !== "EADDRINUSE") throw error;
+      throw new Refusal("unavailable", `Port ${port} is taken. Leave out --port to get a free one.`);
+    },
+  );
   say(
     "",
     `  Open ${slack.url}`,

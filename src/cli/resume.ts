@@ -40,15 +40,16 @@ async function resume(first: string | undefined, target: string | undefined, fla
   );
 }
 
+/** One word is `all`, a kill's id, or a target of any scope. */
 function matching(kills: KillRecord[], first: string, target: string | undefined): KillRecord[] {
   const scope = scopeOf(first);
-  if (target === undefined) {
-    return kills.filter((kill) =>
-      scope === "all" ? kill.scope === scope : spellingsOf(first).includes(kill.id),
-    );
-  }
-  const bySpelling = spellingsOf(target.trim()).map((spelling) =>
-    kills.filter((kill) => kill.scope === scope && kill.target === spelling),
+  if (scope === "all" && target === undefined) return kills.filter((kill) => kill.scope === "all");
+  const isNamed = (kill: KillRecord, name: string): boolean =>
+    target === undefined
+      ? kill.id === name || kill.target === name
+      : kill.scope === scope && kill.target === name;
+  const bySpelling = spellingsOf((target ?? first).trim()).map((name) =>
+    kills.filter((kill) => isNamed(kill, name)),
   );
   return bySpelling.find((found) => found.length > 0) ?? [];
 }

@@ -8,6 +8,8 @@ import { stopOnSignal } from "./signals.ts";
 
 type Flags = { policy: string; port: number; host: string; dataDir: string };
 
+const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
+
 export function serveCommand(): Command {
   return new Command("serve")
     .description("Run the service")
@@ -36,6 +38,8 @@ async function serve(flags: Flags): Promise<void> {
     const demo = "To try Countersign with no Slack app, run `countersign demo`.";
     throw new Refusal("invalid", [...problems, demo].join("\n"));
   }
+  if (!LOG_LEVELS.includes(process.env.LOG_LEVEL?.toLowerCase() ?? "info"))
+    throw new Refusal("invalid", `LOG_LEVEL must be one of: ${LOG_LEVELS.join(", ")}. Or leave it out.`);
 
   const starting = import("../service/service.ts").then(({ startService }) =>
     startService({ policyPath, port, host, dataDir, env: process.env }),

@@ -76,6 +76,13 @@ describe("kill and resume", () => {
     expect(await run(`resume ${(await halted())[0].id}`)).toEqual(prints("Resumed run later"));
   });
 
+  it("resumes by a bare target only where one kill has it", async () => {
+    await Promise.all([world.kill("user", "twin"), world.kill("run", "twin")]);
+    expect(await run("resume twin")).toEqual(fails("Several kills match"));
+    expect(await run("resume user twin")).toEqual(prints("Resumed user twin"));
+    expect(await run("resume twin")).toEqual(prints("Resumed run twin"));
+  });
+
   it("says so when a kill is not confirmed, or the key is an agent's", async () => {
     const away = { COUNTERSIGN_URL: `http://127.0.0.1:${await freePort()}` };
     expect(await run("kill all", away)).toEqual(fails("NOT confirmed"));

@@ -24,6 +24,7 @@ it("names the fix when the service cannot start", async () => {
   const policy = ["--policy", world.policyPath];
   expect(await serve([])).toMatchObject(fails("`countersign init` writes one"));
   expect(await serve(policy)).toMatchObject(fails("SLACK_BOT_TOKEN is not set. Copy"));
+  expect(await serve(policy, { ...world.env, LOG_LEVEL: "loud" })).toMatchObject(fails("LOG_LEVEL must be"));
   expect(existsSync(join(cwd, ".countersign"))).toBe(false);
 
   const embedded = [...policy, "--data-dir", join(world.policyPath, "data")];
