@@ -1,18 +1,7 @@
 // The agents' side of the wire. The client imports types from here and no values.
 import { z } from "zod";
 import type { JsonObject } from "../json/value.ts";
-
-export const LIMITS = {
-  bodyBytes: 1024 * 1024,
-  depth: 32,
-  idLength: 256,
-  evidenceItems: 20,
-  evidenceLength: 50_000,
-  metadataBytes: 4096,
-  reasonLength: 3000,
-  waitSeconds: 55,
-  watchedRuns: 1000,
-} as const;
+import { LIMITS } from "./limits.ts";
 
 export const id = z
   .string()

@@ -1,6 +1,7 @@
 // The operators' side of the wire.
 import { z } from "zod";
-import { decisionRecord, id, jsonObject, killScope, LIMITS } from "./contract.ts";
+import { decisionRecord, id, jsonObject, killScope } from "./contract.ts";
+import { LIMITS } from "./limits.ts";
 
 const reason = z.string().trim().min(1).max(LIMITS.reasonLength);
 

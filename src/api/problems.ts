@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { z } from "zod";
 import { driverError } from "../db/database.ts";
 import { type ErrorKind, Refusal } from "../errors.ts";
-import { LIMITS } from "./contract.ts";
+import { LIMITS } from "./limits.ts";
 
 const PROBLEMS: Record<ErrorKind | "internal", [status: number, title: string]> = {
   invalid: [400, "The request is malformed"],

@@ -1,4 +1,4 @@
-import { LIMITS } from "../api/contract.ts";
+import { LIMITS } from "../api/limits.ts";
 import type { Actor } from "../audit/entry.ts";
 import { Refusal } from "../errors.ts";
 import { parseJson } from "../json/parse.ts";

@@ -1,4 +1,4 @@
-import { LIMITS } from "../api/contract.ts";
+import { LIMITS } from "../api/limits.ts";
 import { Refusal } from "../errors.ts";
 import type { Json } from "./value.ts";
 

@@ -13,9 +13,9 @@ import {
   decisionAnswer,
   decisionRecord,
   decisionRequest,
-  LIMITS,
   resultRequest,
 } from "../contract.ts";
+import { LIMITS } from "../limits.ts";
 import { decisionsPage, decisionsQuery } from "../operator-contract.ts";
 import { decisionRecordOf } from "../records.ts";
 

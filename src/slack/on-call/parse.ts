@@ -1,4 +1,5 @@
-import { type KillScope, LIMITS } from "../../api/contract.ts";
+import type { KillScope } from "../../api/contract.ts";
+import { LIMITS } from "../../api/limits.ts";
 import { firstWord, reasonOf, spellingsOf, undecorated, unescapeSlack, unwrap } from "./words.ts";
 
 /** Slack's own limit on a message. */

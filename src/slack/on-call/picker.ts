@@ -1,6 +1,6 @@
 import type { App, ViewOutput } from "@slack/bolt";
 import type { KnownBlock, ModalView, PlainTextOption } from "@slack/types";
-import { LIMITS } from "../../api/contract.ts";
+import { LIMITS } from "../../api/limits.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import type { ActiveRun } from "../../runs/queries.ts";
 import { actorOf, type SlackContext } from "../context.ts";

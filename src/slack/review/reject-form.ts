@@ -1,5 +1,5 @@
 import type { ModalView } from "@slack/types";
-import { LIMITS } from "../../api/contract.ts";
+import { LIMITS } from "../../api/limits.ts";
 import type { Call } from "../../approvals/call.ts";
 import type { Policy } from "../../policy/types.ts";
 import { plain } from "../text.ts";
