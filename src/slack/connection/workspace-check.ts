@@ -1,5 +1,6 @@
 import type { AnyMiddlewareArgs, Middleware } from "@slack/bolt";
 import { recordRefusal } from "../../approvals/operations.ts";
+import { acknowledged } from "../acknowledge.ts";
 import type { SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
 import { type Origin, tellPrivately } from "../reply.ts";
@@ -28,13 +29,13 @@ export function workspaceCheck(ctx: SlackContext): Middleware<AnyMiddlewareArgs>
       workspace = await ctx.directory.workspace();
     } catch (error) {
       ctx.report(error, "identify the workspace");
-      await ack?.();
+      await acknowledged(ctx, ack?.());
       const cause = `Countersign cannot reach Slack's API (${classify(error).code}), so nothing was done.`;
       return tellPrivately(ctx, source, `${cause} Try again, or use the command line.`);
     }
     if (isFrom(source, workspace)) return next();
 
-    await ack?.();
+    await acknowledged(ctx, ack?.());
     const reason = "This Countersign belongs to another Slack workspace.";
     if (user === undefined) return;
     await recordRefusal(ctx.core, {

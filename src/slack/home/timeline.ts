@@ -1,10 +1,11 @@
-import type { App, BlockButtonAction } from "@slack/bolt";
+import type { App } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
 import { describeEntry } from "../../audit/describe.ts";
 import type { Entry } from "../../audit/entry.ts";
 import { listEntries } from "../../audit/queries.ts";
 import { Refusal } from "../../errors.ts";
 import type { RunRef } from "../../runs/run.ts";
+import { onClick } from "../acknowledge.ts";
 import type { SlackContext } from "../context.ts";
 import { authorize } from "../on-call/access.ts";
 import { answerOf, SHOWING, sentenceOf } from "../on-call/answer.ts";
@@ -19,10 +20,9 @@ const MOST_ENTRIES = 60;
 const LONGEST_LINE = 700;
 
 export function registerTimeline(app: App, ctx: SlackContext): void {
-  app.action<BlockButtonAction>(TIMELINE, async ({ ack, body, action }) => {
-    await ack();
+  onClick(app, ctx, TIMELINE, async (body, value) => {
     const refusal = await answerOf(ctx, SHOWING, async () => {
-      const { target: runId, agent } = decodeOrder(action.value);
+      const { target: runId, agent } = decodeOrder(value);
       if (runId === undefined || agent === undefined)
         throw new Refusal("invalid", "That button names no run.");
       await authorize(ctx, body.user.id, {

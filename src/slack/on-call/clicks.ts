@@ -1,8 +1,9 @@
-import type { App, BlockButtonAction } from "@slack/bolt";
+import type { App } from "@slack/bolt";
 import { getCall } from "../../approvals/queries.ts";
 import { grant } from "../../budgets/operations.ts";
 import { getMeter } from "../../budgets/queries.ts";
 import { Refusal } from "../../errors.ts";
+import { onClick } from "../acknowledge.ts";
 import { ACTIONS, decodeGrant } from "../actions.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 import { tellPrivately } from "../reply.ts";
@@ -20,8 +21,7 @@ export function registerClicks(app: App, ctx: SlackContext): void {
     wording: Wording,
     obey: (ctx: SlackContext, click: Click) => Promise<Answer>,
   ): void {
-    app.action<BlockButtonAction>(action, async ({ ack, body, action: { value = "" } }) => {
-      await ack();
+    onClick(app, ctx, action, async (body, value = "") => {
       const answer = await answerOf(ctx, wording, () =>
         obey(ctx, { user: body.user.id, value, once: body.trigger_id }),
       );

@@ -1,5 +1,6 @@
 import type { App, SlashCommand } from "@slack/bolt";
 import { storableText } from "../../secrets/storable-text.ts";
+import { acknowledged } from "../acknowledge.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 import { tellPrivately } from "../reply.ts";
 import { authorize, TO_HALT, TO_RESUME, TO_SEE_HALTS } from "./access.ts";
@@ -32,7 +33,7 @@ export function registerCommand(app: App, ctx: SlackContext): void {
     // The acknowledgement waits for the commit where it can, so that "Halted" is the first thing seen.
     const early = await inTime(work);
     const first = early === "late" ? stillWorking(wording) : early;
-    await (first ? ack(drawAnswer(first)) : ack());
+    await acknowledged(ctx, first ? ack(drawAnswer(first)) : ack());
     if (early !== "late") return;
 
     const answer = await work;

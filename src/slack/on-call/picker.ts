@@ -3,6 +3,7 @@ import type { KnownBlock, ModalView, PlainTextOption } from "@slack/types";
 import { LIMITS } from "../../api/limits.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import type { ActiveRun } from "../../runs/queries.ts";
+import { acknowledged } from "../acknowledge.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 import { noticeView, tellPrivately } from "../reply.ts";
 import { context, plain } from "../text.ts";
@@ -110,13 +111,16 @@ export function registerPicker(app: App, ctx: SlackContext): void {
 
     const early = await inTime(work);
     if (early !== "late" && !early.done) {
-      await ack({ response_action: "errors", errors: { target: sentenceOf(early) } });
+      await acknowledged(ctx, ack({ response_action: "errors", errors: { target: sentenceOf(early) } }));
       return;
     }
-    await ack({
-      response_action: "update",
-      view: outcomeView(early === "late" ? stillWorking(HALTING) : early),
-    });
+    await acknowledged(
+      ctx,
+      ack({
+        response_action: "update",
+        view: outcomeView(early === "late" ? stillWorking(HALTING) : early),
+      }),
+    );
     if (early !== "late") return;
 
     const answer = await work;

@@ -1,5 +1,6 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
+import { onClick } from "../acknowledge.ts";
 import { ACTIONS, decodePage, decodeSeen, type Seen } from "../actions.ts";
 import type { SlackContext } from "../context.ts";
 import { adoptClicked } from "../outbox/copies.ts";
@@ -19,21 +20,8 @@ const UNREADABLE = "Countersign cannot tell which request this is about. Use the
 export function registerReview(app: App, ctx: SlackContext): void {
   const { core } = ctx;
 
-  function onClick(
-    actionId: string,
-    handle: (click: BlockButtonAction, value?: string) => Promise<void>,
-  ): void {
-    app.action<BlockButtonAction>(actionId, async ({ ack, body, action }) => {
-      // The person's answer counts even if the socket closed before it could be acknowledged.
-      await Promise.all([
-        ack().catch((error) => ctx.report(error, "acknowledge a click")),
-        handle(body, action.value),
-      ]);
-    });
-  }
-
   function onReview(actionId: string, handle: (click: BlockButtonAction, seen: Seen) => Promise<void>): void {
-    onClick(actionId, async (click, value) => {
+    onClick(app, ctx, actionId, async (click, value) => {
       const seen = decodeSeen(value);
       if (!seen) return tellPrivately(ctx, click, UNREADABLE);
       await handle(click, seen);
@@ -69,10 +57,12 @@ export function registerReview(app: App, ctx: SlackContext): void {
   const details = async (userId: string, id: string, page: number): Promise<ModalView> =>
     detailsView(core.policy(), await callToShow(ctx, userId, { attempted: "details", id }), page);
 
-  onClick(ACTIONS.details, (click, id = "") => openModal(ctx, click, () => details(click.user.id, id, 0)));
+  onClick(app, ctx, ACTIONS.details, (click, id = "") =>
+    openModal(ctx, click, () => details(click.user.id, id, 0)),
+  );
 
   for (const actionId of Object.values(PAGE_ACTIONS)) {
-    onClick(actionId, async (click, value) => {
+    onClick(app, ctx, actionId, async (click, value) => {
       const { id = "", page = 0 } = decodePage(value) ?? {};
       const view = await details(click.user.id, id, page).catch((error) =>
         noticeView(explain(ctx, error, "turn the page")),

@@ -1,4 +1,5 @@
 import type { ViewResponseAction } from "@slack/bolt";
+import { acknowledged } from "../acknowledge.ts";
 import type { SlackContext } from "../context.ts";
 import { noticeView, type Origin, tellPrivately } from "../reply.ts";
 import { cut, visible } from "../text.ts";
@@ -20,13 +21,16 @@ export async function answerForm(
   work: Promise<Outcome>,
 ): Promise<void> {
   const early = (await within(PATIENCE_MS, work))?.value;
-  if (early) return ack(response(early));
+  if (early) return acknowledged(ctx, ack(response(early)));
 
   // The work goes on whether or not Slack hears this, so its outcome must still be told.
-  await ack({
-    response_action: "update",
-    view: noticeView("Still checking. The answer will appear here."),
-  }).catch((error) => ctx.report(error, "answer a form"));
+  await acknowledged(
+    ctx,
+    ack({
+      response_action: "update",
+      view: noticeView("Still checking. The answer will appear here."),
+    }),
+  );
   const text = inWords(await work);
   try {
     await ctx.client.views.update({ view_id: origin.view?.id ?? "", view: noticeView(text) });
