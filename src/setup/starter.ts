@@ -16,9 +16,7 @@ export interface Starter {
 export function policyText({ reviewer, channel, agent, operator }: Starter): string {
   const you = JSON.stringify(reviewer);
   const where = JSON.stringify(channel);
-  const identity = reviewer.includes("@")
-    ? `email: ${you}\n    # slack_user: U012ABCDEF # \`countersign doctor\` looks yours up.`
-    : `slack_user: ${you}`;
+  const identity = reviewer.includes("@") ? `email: ${you}` : `slack_user: ${you}`;
   return `# What agents may do, and who approves the rest. It holds no secrets: keep it in version control.
 # \`countersign policy check\` checks it, and SIGHUP makes a running service read it again.
 version: 1
@@ -46,7 +44,7 @@ operators:
   admin:
     # The hash of the key in .env.
     keys: ["${operator.hash}"]
-    # Who this is in Slack. \`approve\` and \`reject\` need slack_user.
+    # Who this is in Slack, for \`approve\` and \`reject\`.
     ${identity}
 
 # Who may use /agent-kill, and where alerts go.

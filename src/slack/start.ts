@@ -24,8 +24,8 @@ const DRAIN_MS = 8000;
 export interface Slack {
   /** Adds `/slack/events` in HTTP mode. */
   routes(app: FastifyInstance): void;
-  /** Null, within a second, when Slack cannot say who they are. */
-  person(userId: string): Promise<Person | null>;
+  /** From an id or an email address. Null, within a second, when Slack cannot say who they are. */
+  person(user: string): Promise<Person | null>;
   connected(): boolean;
   /** Failures since the start, by Slack's error code. */
   errors: Map<string, number>;
@@ -60,8 +60,9 @@ export function startSlack(core: Core): Slack {
     errors,
     routes: transport.routes,
     connected: transport.connected,
-    async person(userId) {
-      const found = (await within(PERSON_MS, ctx.directory.person(userId)))?.value;
+    async person(user) {
+      const lookUp = ctx.directory.userId(user).then(ctx.directory.person, () => null);
+      const found = (await within(PERSON_MS, lookUp))?.value;
       return found && !(found.failed && found.barred) ? found : null;
     },
     async stop() {

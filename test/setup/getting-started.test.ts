@@ -41,9 +41,9 @@ it("leads from an empty folder to an approved call", async () => {
   await service.printed(/connected to Slack/);
   // The service now holds the embedded database.
   const checked = await run(typed("doctor"));
-  expect(checked).toMatchObject({ code: 0, stdout: expect.stringContaining("Add `slack_user: U0MEERA`") });
+  expect(checked).toMatchObject({ code: 0, stdout: expect.stringMatching(/Operator \S+: meera@/) });
   expect(checked.stdout).toContain("Every running replica (1) has the policy");
-  expect(await run(["doctor", "--strict"])).toMatchObject({ code: 1 });
+  expect(checked.stdout).not.toContain("slack_user");
 
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(process.cwd(), join(cwd, "node_modules", "countersign"));

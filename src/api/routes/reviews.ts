@@ -16,17 +16,16 @@ import { byId } from "./decisions.ts";
 /** The operator as Slack knows them or, while it is down, as the policy does: in no group. */
 async function personOf(core: Core, slack: Slack, name: string): Promise<Person> {
   const { slackUser = null, email = null } = core.policy().operators.get(name) ?? {};
-  if (slackUser === null) {
-    return {
-      id: name,
-      name,
-      email,
-      groups: [],
-      barred: `The operator ${name} has no slack_user in the policy to review as.`,
-    };
-  }
-  const known = await slack.person(slackUser);
-  return known ? { ...known, email: known.email ?? email } : { id: slackUser, name, email, groups: [] };
+  const user = slackUser ?? email;
+  const known = user === null ? null : await slack.person(user);
+  if (known) return { ...known, email: known.email ?? email };
+  if (slackUser !== null) return { id: slackUser, name, email, groups: [] };
+  // Votes are told apart by Slack id. Under any other, one person could vote here and again in Slack.
+  const barred =
+    email === null
+      ? `The operator ${name} has no slack_user or email in the policy to review as.`
+      : `Slack is down or does not know ${email}, so the operator ${name} cannot review. Try again, or give the operator a slack_user in the policy.`;
+  return { id: name, name, email, groups: [], barred };
 }
 
 async function parseTyped(core: Core, id: string, typed: Record<string, string>): Promise<JsonObject> {

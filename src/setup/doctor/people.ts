@@ -24,13 +24,9 @@ export async function* checkPeople(slack: WorkspaceView, policy: Policy): Check<
 
   for (const { name, slackUser, email } of policy.operators.values()) {
     const role = `Operator ${name}`;
-    if (slackUser && (yield* people.person(role, slackUser))) yield ok(`${role}: ${slackUser}`);
     // An operator with neither, such as a monitoring system, is not meant to review.
-    const id = !slackUser && email ? yield* people.person(role, email) : undefined;
-    if (id) {
-      const fix = `Add \`slack_user: ${id}\` to that operator in the policy.`;
-      yield warning(`${role} cannot approve or reject from the command line`, fix);
-    }
+    const user = slackUser ?? email;
+    if (user && (yield* people.person(role, user))) yield ok(`${role}: ${user}`);
   }
 }
 
