@@ -163,7 +163,7 @@ const TYPES = [
     { type: "path", within: ["/data/", "/scratch"] },
     ["/data", "/data/a/../b", "notes/résumé 100%.txt", "/scratch/x", "..hidden"],
     [
-      ["..", "leads to /,"],
+      ["..", "is /,"],
       ["/data/../srv/x", "/srv/x"],
       ["/database/x", "/database/x"],
       ["a/../../srv", "/srv"],

@@ -97,7 +97,7 @@ function judgeDestination(
       ...(field.schemes ?? []).map((scheme) => `${scheme}://`),
       ...(field.within ?? field.hosts ?? []),
     ];
-    const reason = `${field.label} leads to ${where}, which is not allowed (allowed: ${inline(allowed.join(", ")) || "none"})`;
+    const reason = `The destination in "${field.label}" is ${where}, which is not allowed (allowed: ${inline(allowed.join(", ")) || "none"})`;
     findings.denial ??= { rule: `${field.label}.${option}`, reason, field: findings.field };
   } else if (field.hosts && findings.closed) {
     // A listed address among the facts says nothing of where the arguments lead.

@@ -61,7 +61,7 @@ function openBody(policy: Policy, call: Call, room: Room): KnownBlock[] {
     [...concerns(policy, call, room), ...changes(policy, call, room)],
     evidence(call, room),
     args(policy, call, room),
-    facts(call, room),
+    facts(policy, call, room),
     votes(policy, call, room),
   );
   return [

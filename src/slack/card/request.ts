@@ -6,7 +6,16 @@ import { injectionMarkers } from "../../guard/injection.ts";
 import type { Policy } from "../../policy/types.ts";
 import { leaf, line, preformatted } from "../text.ts";
 import type { Room } from "./room.ts";
-import { argumentsOf, changesOf, factsOf, listed, type Pair, runningTotal, warningOf } from "./wording.ts";
+import {
+  argumentsOf,
+  changesOf,
+  factsOf,
+  listed,
+  type Pair,
+  reasonsOf,
+  runningTotal,
+  warningOf,
+} from "./wording.ts";
 
 const BOLD = { bold: true };
 const CODE = { code: true };
@@ -19,7 +28,7 @@ function andMore(more: number): RichTextBlockElement[] {
 
 /** Why a person is needed, and what should give them pause. */
 export function concerns(policy: Policy, call: Call, room: Room): RichTextBlockElement[] {
-  const reasons = room.items([...new Set(call.approval?.asks.map((ask) => ask.reason))], 4);
+  const reasons = room.items(reasonsOf(policy, call), 4);
   const totals = room.items(call.holds?.filter((hold) => hold.nth > 1) ?? [], 3);
   const warnings = room.items([...new Set(call.findings?.map(warningOf))], 3);
   const destructive = policy.tools.get(call.tool)?.risk === "destructive";
@@ -69,8 +78,8 @@ export function args(policy: Policy, call: Call, room: Room): RichTextBlockEleme
   return pairs("Arguments", argumentsOf(policy, call), room, { count: 10, length: 600 });
 }
 
-export function facts(call: Call, room: Room): RichTextBlockElement[] {
-  return pairs("Facts", factsOf(call), room, { count: 6, length: INLINE_LENGTH });
+export function facts(policy: Policy, call: Call, room: Room): RichTextBlockElement[] {
+  return pairs("Facts", factsOf(policy, call), room, { count: 6, length: INLINE_LENGTH });
 }
 
 /** Values are set apart as code, so that none can pass for another line of the card. */

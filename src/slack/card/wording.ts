@@ -2,7 +2,8 @@ import { type Call, currentArgs, type Hold } from "../../approvals/call.ts";
 import type { Finding } from "../../guard/types.ts";
 import type { Json } from "../../json/value.ts";
 import { formatArg, summarize } from "../../policy/describe.ts";
-import type { Policy } from "../../policy/types.ts";
+import { formatValue } from "../../policy/format.ts";
+import type { Ask, Policy } from "../../policy/types.ts";
 
 export type Pair = [name: string, value: string];
 
@@ -28,6 +29,19 @@ export function runningTotal({ limit, nth, shown }: Hold): string {
   const preposition = per === "order" || per === "day" ? "on" : "for";
   const counted = noun && per !== "hour" ? `${noun} ${preposition} this ${per}` : `call under “${limit}”`;
   return `${ordinal} ${counted}${shown === undefined ? "" : `: ${shown} so far, this one included`}`;
+}
+
+/** Why a person is needed. The first call on a total is all of it, so the argument's reason covers the limit's. */
+export function reasonsOf(policy: Policy, call: Call): string[] {
+  const asks = call.approval?.asks ?? [];
+  const limits = policy.tools.get(call.tool)?.limits ?? [];
+  const isRepeat = ({ rule, review }: Ask): boolean => {
+    const limit = limits.find(({ name }) => rule === `limit: ${name}`);
+    if (limit?.field === undefined) return false;
+    const isFirst = call.holds?.some((hold) => hold.limit === limit.name && hold.nth === 1) ?? false;
+    return isFirst && asks.some((ask) => ask.rule === `${limit.field}.ask_above` && ask.review === review);
+  };
+  return [...new Set(asks.filter((ask) => !isRepeat(ask)).map((ask) => ask.reason))];
 }
 
 export function warningOf({ type, field, detail }: Finding): string {
@@ -62,12 +76,16 @@ function written(policy: Policy, call: Call, name: string, value: Json | undefin
 }
 
 /** Two levels are spelled out, as in `order.owner`; anything deeper stays JSON. */
-export function factsOf(call: Call): Pair[] {
-  const text = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+export function factsOf(policy: Policy, call: Call): Pair[] {
+  const declared = policy.tools.get(call.tool)?.facts;
   return Object.entries(call.facts ?? {}).flatMap(([name, value]): Pair[] => {
+    const field = declared?.get(name);
     const nested = typeof value === "object" && value !== null && !Array.isArray(value);
     const members = nested ? Object.entries(value) : [];
-    if (members.length === 0) return [[name, text(value)]];
-    return members.map(([member, inner]) => [`${name}.${member}`, text(inner)]);
+    if (members.length === 0) return [[name, formatValue(field, value)]];
+    return members.map(([member, inner]) => [
+      `${name}.${member}`,
+      formatValue(field?.fields?.get(member), inner),
+    ]);
   });
 }

@@ -64,7 +64,7 @@ function sections(policy: Policy, call: Call): Pair[] {
       ...optional("⚠️ In the evidence below", [injectionWarning(item) ?? []].flat()),
       titled("Evidence:", [item.label, item.text]),
     ]),
-    ...factsOf(call).map((pair) => titled("Fact", pair)),
+    ...factsOf(policy, call).map((pair) => titled("Fact", pair)),
     ...optional(
       "Approvals",
       approval?.votes.map((vote) => `${vote.name} (${vote.reviews.join(", ")})`) ?? [],
