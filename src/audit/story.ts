@@ -44,7 +44,7 @@ export class Story {
   #note(entry: Entry): void {
     if (entry.type === "decision") {
       const { call_id, status, policy, observed } = entry.data;
-      const name = `${entry.tool} [${call_id}]`;
+      const name = `${entry.tool} [${call_id}] ${entry.id}`;
       const judge = observed ? `${policy} in observe mode` : policy;
       this.#accounts.set(entry.id, {
         name,

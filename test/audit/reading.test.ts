@@ -86,10 +86,14 @@ test("audit show says what the agent did and who allowed it, and agents' text st
   expect(timeline).toMatch(/#2 {2}\w+ edited refund_order \[edited\] to \{"amount_inr":1000\}/);
   expect(stdout.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
   expect(calls.split("\n")).toEqual([
-    expect.stringMatching(/\[edited\]: succeeded; approved by \w+ \(operator:meera\), who edited it$/),
-    expect.stringMatching(/\[rejected\]: rejected by \w+ \(operator:meera\)$/),
-    expect.stringMatching(/\[small\]: cleared to run, no result reported; decided by policy sha256:/),
-    expect.stringMatching(/\[large\]: denied; decided by policy sha256:/),
+    expect.stringMatching(
+      /\[edited\] [0-9a-f-]{36}: succeeded; approved by \w+ \(operator:meera\), who edited it$/,
+    ),
+    expect.stringMatching(/\[rejected\] [0-9a-f-]{36}: rejected by \w+ \(operator:meera\)$/),
+    expect.stringMatching(
+      /\[small\] [0-9a-f-]{36}: cleared to run, no result reported; decided by policy sha256:/,
+    ),
+    expect.stringMatching(/\[large\] [0-9a-f-]{36}: denied; decided by policy sha256:/),
   ]);
   const unknown = await operator(world)("audit", "show", "run-2");
   expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining("nothing on run run-2") });
