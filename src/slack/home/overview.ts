@@ -10,8 +10,11 @@ import { recentRuns } from "../on-call/runs.ts";
 import { type ListedRun, withSpentBudgets } from "./runs.ts";
 import type { HomeTuning } from "./tuning.ts";
 
-/** How many pending requests are read. Past this the count is "or more", so a backlog costs nothing. */
-const MOST_PENDING = 100;
+/** Past this many requests the count is "or more". */
+const MOST_WAITING = 100;
+const PAGE_SIZE = 200;
+/** Bounds the cost of a backlog that the viewer has already answered. */
+const MOST_PAGES = 25;
 const MOST_RUNS_READ = 60;
 
 /** What one person may see. A part that is absent is none of their business. */
@@ -35,8 +38,8 @@ export async function loadOverview(
     .map(({ name }) => name);
   const owned = [...policy.agents.keys()].filter((agent) => isOwner(policy, agent, person));
 
-  const [pending, kills, runs] = await Promise.all([
-    reviews.length > 0 ? listCalls(orm, { status: "pending", reviews, limit: MOST_PENDING + 1 }) : undefined,
+  const [waiting, kills, runs] = await Promise.all([
+    reviews.length > 0 ? waitingFor(core, person, reviews) : undefined,
     onCall ? activeKills(orm) : undefined,
     onCall || owned.length > 0 ? recentRuns(core, MOST_RUNS_READ) : undefined,
   ]);
@@ -44,10 +47,7 @@ export async function loadOverview(
   const figures = onCall || reviews.length > 0 ? tuning() : undefined;
   const mayTune = ({ review }: { review: string }): boolean => onCall || reviews.includes(review);
   return {
-    waiting: pending && {
-      calls: pending.slice(0, MOST_PENDING).filter((call) => waitsFor(policy, call, person, core.now())),
-      hasMore: pending.length > MOST_PENDING,
-    },
+    waiting,
     kills,
     runs: theirRuns && (await withSpentBudgets(core, theirRuns)),
     tuning: figures && {
@@ -56,6 +56,20 @@ export async function loadOverview(
       advice: figures.advice.filter(mayTune),
     },
   };
+}
+
+/** Oldest first, reading past the requests that need nothing more of them. */
+async function waitingFor(core: Core, person: Person, reviews: string[]): Promise<Overview["waiting"]> {
+  const calls: Call[] = [];
+  let after: string | undefined;
+  for (let pages = 0; pages < MOST_PAGES && calls.length <= MOST_WAITING; pages++) {
+    const page = await listCalls(core.db.orm, { status: "pending", reviews, after, limit: PAGE_SIZE });
+    calls.push(...page.filter((call) => waitsFor(core.policy(), call, person, core.now())));
+    if (page.length < PAGE_SIZE)
+      return { calls: calls.slice(0, MOST_WAITING), hasMore: calls.length > MOST_WAITING };
+    after = page.at(-1)?.id;
+  }
+  return { calls: calls.slice(0, MOST_WAITING), hasMore: true };
 }
 
 /** Not once they have voted, or their own reviews are met and only others' are left. */
