@@ -17,7 +17,7 @@ const DEFAULT_WAIT_SECONDS = 40;
 
 export function mcpCommand(): Command {
   return new Command("mcp")
-    .description("guard an MCP server's tools, with no change to it or to its client")
+    .description("Guard an MCP server's tools, with no change to it or to its client")
     .usage("[options] -- COMMAND [ARGS...] | --url URL")
     .argument("[command...]", "the stdio server to start")
     .option("--url <url>", "a Streamable HTTP server to guard instead", parseUrl)

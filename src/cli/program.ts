@@ -44,7 +44,9 @@ function withEnvFile(command: Command): Command {
 async function program(typed = ""): Promise<Command> {
   const root = new Command("countersign")
     .description("Approve and stop AI agents' actions from Slack")
-    .version(VERSION);
+    .version(VERSION, "-V, --version", "Print the version")
+    .helpOption("-h, --help", "Show this help")
+    .helpCommand("help [command]", "Show the help for a command");
   if (typed === "--version" || typed === "-V") return root;
   const all = Object.entries(COMMANDS);
   const named = all.filter(([name]) => name === typed);
