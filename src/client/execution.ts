@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { DecisionAnswer, ResultRequest } from "../api/contract.ts";
+import type { DecisionAnswer, Halt, ResultRequest } from "../api/contract.ts";
 import type { Call, Execute, Reporting } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import { claim, lookAhead, type Patience, report } from "./decisions.ts";
@@ -82,9 +82,14 @@ async function giveBack(scope: RunScope, id: string): Promise<Denied> {
 }
 
 function withhold({ halting }: RunScope, answer: DecisionAnswer, callId: string): Denied | Pending {
-  if (answer.halted)
-    halting.halt({ code: answer.code === "budget" ? "budget" : "killed", reason: answer.reason });
+  if (answer.halted) halting.halt(haltOf(answer));
   return withheld(answer, callId);
+}
+
+/** A call that trips the breaker is denied for a reason of its own, which says nothing of the run. */
+function haltOf({ code, reason }: DecisionAnswer): Halt {
+  if (code === "killed" || code === "budget") return { code, reason };
+  return { code: "killed", reason: `The run was halted. Its last call was denied: ${reason}` };
 }
 
 function haltedDenial({ code, message }: RunHalted): Denied {

@@ -1,7 +1,7 @@
 import type { StreamEvent } from "../api/contract.ts";
 import type { Entry } from "../audit/entry.ts";
 import type { Orm } from "../db/database.ts";
-import type { KillTarget } from "../kills/kill.ts";
+import { type KillTarget, killReason } from "../kills/kill.ts";
 import { runsInScope } from "../kills/queries.ts";
 import type { Policy, Principal } from "../policy/types.ts";
 
@@ -48,7 +48,11 @@ export async function eventFor(
     const runs = operator ? undefined : await runsOf(orm, policy, listener.name, entry, entry.data);
     if (!operator && !runs) return undefined;
     const kill = { id, scope, target, reason };
-    return entry.type === "kill" ? { type: "kill", ...kill, runs } : { type: "resume", ...kill };
+    if (entry.type === "resume") return { type: "resume", ...kill };
+    // An agent hears what a denied call would tell it: who halted what, and why.
+    const by = { id: entry.actor, name: entry.data.name };
+    const told = operator ? reason : killReason({ ...kill, by, at: Date.parse(entry.at), cancelledSoFar: 0 });
+    return { type: "kill", ...kill, reason: told, runs };
   }
   if (!operator && agent !== listener.name) return undefined;
   if (entry.type === "budget_stop") {

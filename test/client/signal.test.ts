@@ -36,7 +36,7 @@ test("a kill is pushed to its run and its sub-runs, and to no other", async () =
   expect(child.reason).toMatchObject({
     name: "RunHalted",
     code: "killed",
-    message: expect.stringContaining("Looping"),
+    message: expect.stringContaining(` halted run ${parent.id}: Looping`),
   });
   expect(other.aborted).toBe(false);
   expect(proxy.to("/v1/events")).toHaveLength(1);
