@@ -3,11 +3,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { headOf } from "../src/audit/checkpoints/store.ts";
+import { chainOf } from "../test/audit/chains.ts";
 import { cli } from "../test/support/cli.ts";
 import { startCluster } from "../test/support/cluster.ts";
 import { freshDatabase } from "../test/support/database.ts";
 import { KEYS, openWorld, refund } from "../test/support/service.ts";
-import { chainOf } from "../test/audit/chains.ts";
 
 const count = Number(process.argv[2] ?? 1_000_000);
 const BATCH = 5000;

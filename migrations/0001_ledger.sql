@@ -51,9 +51,10 @@ END $$;
 --> statement-breakpoint
 
 -- Writes a batch if what it was computed from is true: the log ends at `head`, the clock is within a second
--- of `assumed_now` (unless that is empty) and no row has one of the `no_` keys. Gives the time, or '' if not.
+-- of `assumed_now` (unless that is empty) and no row has one of the `no_` keys or is one of `first_calls`.
+-- Gives the time, or '' if not.
 CREATE FUNCTION ledger_write(
-  head text, assumed_now text, notify text, new_entries text,
+  head text, assumed_now text, notify text, new_entries text, first_calls text,
   no_calls text, no_runs text, no_kills text, no_counters text, no_meters text, no_receipts text,
   new_calls text, new_runs text, new_kills text, new_counters text, new_meters text, new_receipts text
 ) RETURNS text LANGUAGE plpgsql
@@ -76,11 +77,18 @@ BEGIN
   -- An answer follows this commit, so it has to be on disk whatever the server's default is.
   IF current_setting('synchronous_commit') = 'off' THEN PERFORM set_config('synchronous_commit', 'on', true); END IF;
 
+  -- The primary key proves that these are new, for less than looking them up first. Nothing is written before them.
+  IF first_calls <> '' THEN
+    BEGIN
+      INSERT INTO calls SELECT * FROM ledger_calls(first_calls);
+    EXCEPTION WHEN unique_violation THEN
+      RETURN '';
+    END;
+  END IF;
   INSERT INTO audit_entries (seq, run_no, notable, hash, entry)
     SELECT f[1]::bigint, f[2]::bigint, f[3]::boolean, f[4], f[5] FROM ledger_rows(new_entries) f;
   IF new_calls <> '' THEN
-    INSERT INTO calls (key, run_no, agent, tool, status, reviews, created_at, due_at, doc)
-      SELECT f[1]::uuid, f[2]::bigint, f[3], f[4], f[5], f[6], f[7]::bigint, f[8]::bigint, f[9] FROM ledger_rows(new_calls) f
+    INSERT INTO calls SELECT * FROM ledger_calls(new_calls)
       ON CONFLICT (key) DO UPDATE
       SET status = excluded.status, reviews = excluded.reviews, due_at = excluded.due_at, doc = excluded.doc;
   END IF;
@@ -114,6 +122,11 @@ END $$;
 -- Inlined by the planner. OFFSET keeps a row from being split again for each of its fields.
 CREATE FUNCTION ledger_rows(list text) RETURNS SETOF text[] LANGUAGE sql IMMUTABLE AS $$
   SELECT string_to_array(line, E'\x1f', '') FROM (SELECT unnest(string_to_array(list, E'\x1e'))) AS lines (line) OFFSET 0
+$$;
+--> statement-breakpoint
+
+CREATE FUNCTION ledger_calls(list text) RETURNS SETOF calls LANGUAGE sql STABLE AS $$
+  SELECT f[1]::uuid, f[2]::bigint, f[3], f[4], f[5], f[6], f[7]::bigint, f[8]::bigint, f[9] FROM ledger_rows(list) f
 $$;
 --> statement-breakpoint
 

@@ -47,7 +47,11 @@ tools:
       submits: { type: boolean }
     rules:
       - { name: submitting, ask: facts.submits, reason: this click submits a form }
-      - { name: buying, ask: 'facts.label.matches(r"(?i)\b(buy|pay|order|subscribe)\b")', reason: this click may spend money }
+      - {
+          name: buying,
+          ask: 'facts.label.matches(r"(?i)\b(buy|pay|order|subscribe)\b")',
+          reason: this click may spend money,
+        }
       - { name: plain click, allow: "!facts.submits" }
 
   pay:

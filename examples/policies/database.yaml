@@ -53,4 +53,12 @@ tools:
 
 limits:
   # Paging through a table is still an export.
-  - { name: rows read, tools: [select_rows], sum: args.limit, per: user, window: hour, ask_above: 2000, deny_above: 50000 }
+  - {
+      name: rows read,
+      tools: [select_rows],
+      sum: args.limit,
+      per: user,
+      window: hour,
+      ask_above: 2000,
+      deny_above: 50000,
+    }

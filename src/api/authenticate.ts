@@ -8,11 +8,17 @@ const OPERATOR_REQUESTS_PER_SECOND = 10_000;
 
 type Window = { second: number; count: number };
 
+/** The keys that each policy has accepted, so that they are hashed once and not on every request. */
+const accepted = new WeakMap<Policy, Map<string, Principal>>();
+
 export function principalOf(policy: Policy, authorization: string | undefined): Principal {
   const key = /^bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
   if (!key) throw new Refusal("unauthenticated", "Send the key as Authorization: Bearer KEY.");
+  const known = accepted.get(policy)?.get(key);
+  if (known) return known;
   const principal = policy.keys.get(hashKey(key));
   if (!principal) throw new Refusal("unauthenticated", "The policy has no agent or operator with this key.");
+  accepted.set(policy, (accepted.get(policy) ?? new Map()).set(key, principal));
   return principal;
 }
 

@@ -1,4 +1,5 @@
 import { type Actor, type EntryData, type Subject, SYSTEM } from "../audit/entry.ts";
+import { addToCounter } from "../budgets/holds.ts";
 import { Refusal } from "../errors.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent } from "../policy/types.ts";
@@ -8,7 +9,17 @@ import { type Kill, type KillTarget, killKey } from "./kill.ts";
 
 export type Change = { kill: Kill; already: boolean };
 
+/** Counters of the kills in force. Most scopes have none most of the time, which saves looking for each target. */
+const IN_FORCE = {
+  run: "kills\trun",
+  agent: "kills\tagent",
+  user: "kills\tuser",
+  tool: "kills\ttool",
+  all: "kills\tall",
+};
+
 function inForce(books: Books, target: KillTarget): Kill | undefined {
+  if (!books.get("counters", IN_FORCE[target.scope])?.count) return undefined;
   const kill = books.get("kills", killKey(target));
   return kill?.resumed ? undefined : kill;
 }
@@ -60,6 +71,7 @@ export function halt(books: Books, order: Omit<Kill, "at" | "cancelledSoFar">, o
   const standing = inForce(books, order);
   if (standing) return unchanged(books, standing, "kill", order.by);
   const kill = { ...order, at: books.now, cancelledSoFar: 0 };
+  addToCounter(books, IN_FORCE[kill.scope], 1);
   books.put("kills", killKey(kill), kill);
   books.record({ ...about(kill), type: "kill", actor: kill.by.id, data: dataOf(kill, kill.by) }, true);
   return { kill, already: false };
@@ -83,6 +95,7 @@ export function lift(books: Books, seen: Kill, by: Actor, once?: string): Change
   if (kill?.id !== seen.id) return unchanged(books, seen, "resume", by);
   if (kill.resumed) return unchanged(books, kill, "resume", by);
   const lifted = { ...kill, resumed: { by, at: books.now } };
+  addToCounter(books, IN_FORCE[kill.scope], -1);
   books.put("kills", killKey(kill), lifted);
   books.record({ ...about(kill), type: "resume", actor: by.id, data: dataOf(kill, by) }, true);
   return { kill: lifted, already: false };

@@ -9,7 +9,7 @@ import { encodeRow, FIELD, perTable, ROW, type Rows, TABLES, type Table } from "
 const placeholders = (count: number): string =>
   Array.from({ length: count }, (_, n) => `$${n + 1}`).join(", ");
 const READ = `select ledger_read(${placeholders(TABLES.length)})`;
-const WRITE = `select ledger_write(${placeholders(4 + 2 * TABLES.length)})`;
+const WRITE = `select ledger_write(${placeholders(5 + 2 * TABLES.length)})`;
 
 export type Stored = { now: number; head: Head; rows: { table: Table; key: string; doc: string }[] };
 
@@ -19,6 +19,8 @@ export interface Sealed {
   head: Head;
   notable: boolean;
   entries: string;
+  /** Calls that are taken to be new. They are in neither `rows` nor the keys assumed absent. */
+  firstCalls: string;
   rows: Record<Table, string>;
 }
 
@@ -57,11 +59,16 @@ export function seal(draft: Draft, base: Head, replica: string): Sealed {
 
   const latest = perTable(() => new Map<string, Change>());
   for (const change of draft.changes) latest[change.table].set(change.key, change);
+  const firstCalls: string[] = [];
+  for (const [key, change] of latest.calls) {
+    if (draft.assumed.calls.delete(key) && latest.calls.delete(key)) firstCalls.push(encodeChange(change));
+  }
   return {
     base,
     head: { seq, hash },
     notable: draft.entries.some(({ notable }) => notable),
     entries: entries.join(ROW),
+    firstCalls: firstCalls.join(ROW),
     rows: perTable((table) => Array.from(latest[table].values(), encodeChange).join(ROW)),
   };
 }
@@ -78,6 +85,7 @@ export async function write(
     assumedNow === undefined ? "" : String(assumedNow),
     batch.notable ? "notify" : "",
     batch.entries,
+    batch.firstCalls,
     ...keyLists(absent),
     ...TABLES.map((table) => batch.rows[table]),
   ]);

@@ -114,6 +114,7 @@ export class Writer {
     this.#clockGap = now - performance.now();
     this.#confirmed = batch.head;
     if (epoch === this.#epoch) this.#noteAbsent(draft.assumed, false);
+    this.#caches.calls.weigh(batch.firstCalls.length);
     for (const table of TABLES) {
       this.#caches[table].weigh(batch.rows[table].length);
       this.#caches[table].trim();

@@ -54,7 +54,7 @@ export async function gather({ sql, slack, history, replicas, cluster }) {
       date_part('epoch', pg_xact_commit_timestamp(xmin)) * 1000 as committed from audit_entries order by seq`,
     batches: await tx`select xmin::text as batch, locked from chaos_batches`,
     calls: docs(await tx`select doc from calls`),
-    counters: docs(await tx`select doc from counters`),
+    counters: docs(await tx`select doc from counters where key not like 'kills%'`),
     meters: docs(await tx`select doc from meters`),
   }));
   const locked = new Map(stored.batches.map((row) => [row.batch, row.locked]));
