@@ -2,10 +2,9 @@ import type { DecisionRequest, Evidence } from "../api/contract.ts";
 import { lookUpFacts } from "../facts/look-up.ts";
 import type { Guard } from "../guard/types.ts";
 import { canonicalJson } from "../json/canonical.ts";
-import type { Json } from "../json/value.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Tool } from "../policy/types.ts";
-import { runClaim } from "../runs/claim.ts";
+import { runClaim, storableRun } from "../runs/claim.ts";
 import { lineageOf } from "../runs/lineage.ts";
 import { callKey, runKey } from "../runs/run.ts";
 import { storableId } from "../secrets/storable-id.ts";
@@ -13,8 +12,18 @@ import type { Core } from "../service/core.ts";
 import { type Call, withEdits } from "./call.ts";
 import type { Proposal } from "./proposal.ts";
 
-function maskEvidence(guard: Guard, evidence: Evidence[]): Promise<Evidence[]> {
-  return guard.mask(evidence as Json) as Promise<Evidence[]>;
+/** The request as it may be stored, but for its arguments, which the guard inspects. */
+async function storable({ keyring }: Core, guard: Guard, request: DecisionRequest): Promise<DecisionRequest> {
+  const { facts, evidence, metadata } = request;
+  return {
+    ...request,
+    ...(await storableRun(keyring, request)),
+    call_id: await storableId(keyring, request.call_id),
+    tool: await storableId(keyring, request.tool),
+    facts: facts && (await guard.mask(facts)),
+    evidence: evidence && ((await guard.mask(evidence)) as Evidence[]),
+    metadata: metadata && (await guard.mask(metadata)),
+  };
 }
 
 export async function prepare(
@@ -23,26 +32,27 @@ export async function prepare(
   request: DecisionRequest,
   present: () => boolean,
 ): Promise<Proposal> {
-  const { keyring } = core;
-  const { args, facts, evidence, metadata } = request;
+  const { args } = request;
+  const policy = core.policy();
   const guard = core.guard(agent.name);
-  const callId = await storableId(keyring, request.call_id);
-  const tool = await storableId(keyring, request.tool);
-  const exempt = core.policy().tools.get(tool)?.exempt;
+  // Nearly every request has nothing to mask, and one look says so.
+  const suspect = guard.mayMask(Object.values(request).filter((value) => value !== args));
+  const shown = suspect ? await storable(core, guard, request) : request;
+  const { call_id: callId, tool } = shown;
   return {
     agent,
-    run: await runClaim(core, agent.name, request),
+    run: runClaim(policy, agent.name, shown),
     callId,
     tool,
     user: request.user,
     args,
-    facts,
-    argsHash: keyring.hash(`${tool}\t${canonicalJson(args)}`),
-    inspection: await guard.inspect({ id: callId, tool, args, exempt }),
-    shownFacts: facts && (await guard.mask(facts)),
-    evidence: evidence && (await maskEvidence(guard, evidence)),
-    metadata: metadata && (await guard.mask(metadata)),
-    attempt: request.attempt && keyring.hash(request.attempt),
+    facts: request.facts,
+    argsHash: core.keyring.hash(`${tool}\t${canonicalJson(args)}`),
+    inspection: await guard.inspect({ id: callId, tool, args, exempt: policy.tools.get(tool)?.exempt }),
+    shownFacts: shown.facts,
+    evidence: shown.evidence,
+    metadata: shown.metadata,
+    attempt: request.attempt && core.keyring.hash(request.attempt),
     wantsClaim: () => request.claim !== false && present(),
   };
 }

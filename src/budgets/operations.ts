@@ -1,6 +1,6 @@
 import type { StepAnswer, StepRequest } from "../api/contract.ts";
 import type { Agent } from "../policy/types.ts";
-import { runClaim } from "../runs/claim.ts";
+import { runClaim, storableRun } from "../runs/claim.ts";
 import { storableId } from "../secrets/storable-id.ts";
 import type { Core } from "../service/core.ts";
 import { charge, costOf, type Step } from "./charge.ts";
@@ -16,7 +16,7 @@ export async function chargeStep(
   const policy = core.policy();
   const model = request.model && (await storableId(core.keyring, request.model));
   const step: Step = {
-    run: await runClaim(core, agent.name, { ...request, run_id: runId }),
+    run: runClaim(policy, agent.name, await storableRun(core.keyring, { ...request, run_id: runId })),
     stepId: await storableId(core.keyring, request.step_id),
     model,
     usd: costOf(policy, { ...request, model }),

@@ -6,7 +6,7 @@ import { killReason } from "../kills/kill.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Policy } from "../policy/types.ts";
 import type { Core } from "../service/core.ts";
-import { runClaim } from "./claim.ts";
+import { runClaim, storableRun } from "./claim.ts";
 import { joinRun, type RunClaim, recordRun } from "./lineage.ts";
 
 type RunState = RunsAnswer["runs"][number];
@@ -24,7 +24,7 @@ function register(books: Books, policy: Policy, agent: Agent, claim: RunClaim): 
 export function registerRuns(core: Core, agent: Agent, runs: RunsRequest["runs"]): Promise<RunState[]> {
   const states = runs.map(async (fields): Promise<RunState> => {
     try {
-      const claim = await runClaim(core, agent.name, fields);
+      const claim = runClaim(core.policy(), agent.name, await storableRun(core.keyring, fields));
       const apply = (books: Books): RunState["halted"] => register(books, core.policy(), agent, claim);
       return {
         run_id: fields.run_id,
