@@ -54,7 +54,7 @@ async function killUnderLoad(replica) {
   const calls = Array.from({ length: 200 }, () => fresh(ASKED));
   for (const call of calls) await replica.decide(call);
   let loaded = true;
-  const loading = load(replica, { seconds: 20 }).finally(() => {
+  const loading = load(replica, { seconds: 16 }).finally(() => {
     loaded = false;
   });
   await sleep(3000);

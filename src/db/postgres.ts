@@ -6,14 +6,16 @@ import type { Database, Line } from "./database.ts";
 const OLDEST_VERSION = 150000;
 const QUERY_SECONDS = 10;
 
-function connect(url: string, options: { max: number; query_timeout: number; max_pipeline?: number }): Sql {
+type Options = { max: number; query_timeout: number; max_pipeline?: number; connection?: { jit: "off" } };
+
+function connect(url: string, options: Options): Sql {
   return postgres(url, {
     ...options,
     connect_timeout: 5,
     cancel_timeout: 1,
     backoff: () => 0.2,
     onnotice: () => {},
-    connection: { application_name: "countersign" },
+    connection: { application_name: "countersign", ...options.connection },
   });
 }
 
@@ -61,9 +63,10 @@ export async function openPostgres(url: string, queryTimeout = QUERY_SECONDS): P
   const { direct } = await probe(url);
   // Named statements and LISTEN may not survive a pooler. Nor does pipelining: PgBouncer takes the server back
   // after one answer although the next query has begun, and that query then hangs.
-  const pipelining = direct ? {} : { max_pipeline: 1 };
-  const pool = connect(url, { max: 6, query_timeout: queryTimeout, ...pipelining });
-  const own = connect(url, { max: 1, query_timeout: 6, ...pipelining });
+  // It also refuses the `jit` setting, without which Postgres spends 200 ms compiling a kill's 1 ms query.
+  const settings = direct ? { connection: { jit: "off" as const } } : { max_pipeline: 1 };
+  const pool = connect(url, { max: 6, query_timeout: queryTimeout, ...settings });
+  const own = connect(url, { max: 1, query_timeout: 6, ...settings });
   return {
     kind: "postgres",
     orm: drizzle(pool),
