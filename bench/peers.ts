@@ -1,5 +1,6 @@
 // Decisions a second beside OPA and Cerbos, and the time of one call beside a bare durable route.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { median, ms, whole } from "./rig/figures.ts";
@@ -9,7 +10,7 @@ import { withRig } from "./rig/rig.ts";
 import { load } from "./rig/wrk.ts";
 
 const { values } = parseArgs({
-  options: { rounds: { type: "string", default: "5" }, seconds: { type: "string", default: "10" } },
+  options: { rounds: { type: "string", default: "5" }, seconds: { type: "string", default: "8" } },
 });
 
 async function checkAnswers(system) {
@@ -42,6 +43,8 @@ async function compare(systems, options) {
   const rounds = systems.map(() => []);
   for (let round = 0; round <= Number(values.rounds); round += 1) {
     for (const [index, system] of systems.entries()) {
+      // The peers' logs are not flushed. Left in the page cache, they would be written out during another's round.
+      execFileSync("sync");
       const result = await counted(system, options);
       if (round > 0) rounds[index].push(result);
     }

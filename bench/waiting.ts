@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Countersign } from "../src/client/index.ts";
 import { request } from "../src/client/transport.ts";
+import { within } from "../src/slack/within.ts";
 import { withSql } from "../test/support/database.ts";
 import { KEYS } from "../test/support/shop.ts";
 import { repeated, spread, timed, whole } from "./rig/figures.ts";
@@ -32,18 +33,18 @@ async function clickToAnswer({ slack }, [clicked, waited]) {
 }
 
 async function killToAbort(replicas) {
-  const clients = replicas.map(({ url }) => new Countersign({ url, key: KEYS.support }));
+  const clients = replicas.map(({ url }) => new Countersign({ url, key: KEYS.support, onError: () => {} }));
   const runs = Array.from({ length: 1300 }, (_, n) => clients[n % 2].run({ id: `listening-${n}` }));
   const signals = runs.map((run) => run.signal);
   await sleep(2000);
   const times = [];
   for (let n = 0; n < 300; n += 1) {
-    const aborted = once(signals[n], "abort");
+    const aborted = once(signals[n], "abort", { signal: AbortSignal.timeout(5000) });
     const started = performance.now();
     const kill = replicas[(n + 1) % 2].kill("run", `listening-${n}`);
     await aborted;
     times.push(performance.now() - started);
-    await kill;
+    assert.ok(await within(5000, kill), "the kill was not acknowledged");
   }
   assert.equal(signals.filter((signal) => signal.aborted).length, 300);
   for (const run of runs) run.end();

@@ -1,6 +1,8 @@
 /** A row as this replica last saw it, or its JSON; `undefined` is a row known not to exist. */
 export type Cached = { row: object | string | undefined; epoch: number };
 
+const ROW_WEIGHT = 200;
+
 /** Two generations: when the young one is full it becomes the old one, and the old one is let go. */
 export class Cache {
   #young = new Map<string, Cached>();
@@ -18,8 +20,8 @@ export class Cache {
   }
 
   set(key: string, value: Cached): void {
-    this.#young.set(key, value);
-    this.#weight += 100;
+    // Only a new key adds weight. If every write did, busy rows would push out the rest, and each miss costs a lock.
+    if (this.#young.size < this.#young.set(key, value).size) this.#weight += ROW_WEIGHT;
   }
 
   delete(key: string): void {
@@ -27,7 +29,7 @@ export class Cache {
     this.#old.delete(key);
   }
 
-  /** Counts the text of rows read or written against the capacity. */
+  /** Counts the text of rows that can be large against the capacity. */
   weigh(characters: number): void {
     this.#weight += characters;
   }

@@ -89,7 +89,7 @@ export class Writer {
     this.#noteAbsent(keys, true);
     for (const { table, key, doc } of rows) {
       this.#caches[table].set(key, { row: JSON.parse(doc), epoch: this.#epoch });
-      this.#caches[table].weigh(doc.length);
+      if (table === "calls") this.#caches.calls.weigh(doc.length);
     }
     return now;
   }
@@ -114,11 +114,8 @@ export class Writer {
     this.#clockGap = now - performance.now();
     this.#confirmed = batch.head;
     if (epoch === this.#epoch) this.#noteAbsent(draft.assumed, false);
-    this.#caches.calls.weigh(batch.firstCalls.length);
-    for (const table of TABLES) {
-      this.#caches[table].weigh(batch.rows[table].length);
-      this.#caches[table].trim();
-    }
+    this.#caches.calls.weigh(batch.firstCalls.length + batch.rows.calls.length);
+    for (const table of TABLES) this.#caches[table].trim();
     return { outcomes, notable: batch.notable };
   }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { listEntries } from "../../src/audit/queries.ts";
+import { Cache } from "../../src/ledger/cache.ts";
 import { Queue } from "../../src/ledger/queue.ts";
 import { setUp } from "../support/service.ts";
 
@@ -42,6 +43,21 @@ test("a change without an entry is refused", async () => {
   const silent = { lane: "test", apply: (books) => books.put("counters", "n", { total: "0", count: 7 }) };
   await expect(core.ledger.submit(silent)).rejects.toThrow(/without an audit entry/);
   expect(await core.ledger.submit(count("n"))).toBe(1);
+});
+
+test("rewriting one row pushes no other out of the cache, and new rows do", () => {
+  const cache = new Cache(10_000);
+  const write = (keyOf) => {
+    for (let n = 0; n < 1000; n += 1) {
+      cache.set(keyOf(n), { row: {}, epoch: 0 });
+      cache.trim();
+    }
+  };
+  cache.set("quiet", { row: {}, epoch: 0 });
+  write(() => "busy");
+  expect(cache.get("quiet")).toBeDefined();
+  write(String);
+  expect(cache.get("quiet")).toBeUndefined();
 });
 
 test("a flooding agent fills only its own lane, and is passed by kills and by other agents", () => {
