@@ -63,14 +63,27 @@ BEGIN
   PERFORM ledger_lock();
   IF head <> coalesce((SELECT hash FROM audit_entries ORDER BY seq DESC LIMIT 1), repeat('0', 64))
     OR abs(ledger_now() - nullif(assumed_now, '')::bigint) > 1000
-    OR (no_calls <> '' AND EXISTS (SELECT FROM calls WHERE key = ANY (string_to_array(no_calls, E'\x1e')::uuid[])))
-    OR (no_runs <> '' AND EXISTS (SELECT FROM runs WHERE key = ANY (string_to_array(no_runs, E'\x1e'))))
-    OR (no_kills <> '' AND EXISTS (SELECT FROM kills WHERE key = ANY (string_to_array(no_kills, E'\x1e'))))
-    OR (no_counters <> '' AND EXISTS (SELECT FROM counters WHERE key = ANY (string_to_array(no_counters, E'\x1e'))))
-    OR (no_meters <> '' AND EXISTS (SELECT FROM meters WHERE key = ANY (string_to_array(no_meters, E'\x1e'))))
-    OR (no_receipts <> '' AND EXISTS (SELECT FROM receipts WHERE key = ANY (string_to_array(no_receipts, E'\x1e'))))
   THEN
     RETURN '';
+  END IF;
+  -- Nested, because a query is set up even where a condition beside it would skip it.
+  IF no_calls <> '' THEN
+    IF EXISTS (SELECT FROM calls WHERE key = ANY (string_to_array(no_calls, E'\x1e')::uuid[])) THEN RETURN ''; END IF;
+  END IF;
+  IF no_runs <> '' THEN
+    IF EXISTS (SELECT FROM runs WHERE key = ANY (string_to_array(no_runs, E'\x1e'))) THEN RETURN ''; END IF;
+  END IF;
+  IF no_kills <> '' THEN
+    IF EXISTS (SELECT FROM kills WHERE key = ANY (string_to_array(no_kills, E'\x1e'))) THEN RETURN ''; END IF;
+  END IF;
+  IF no_counters <> '' THEN
+    IF EXISTS (SELECT FROM counters WHERE key = ANY (string_to_array(no_counters, E'\x1e'))) THEN RETURN ''; END IF;
+  END IF;
+  IF no_meters <> '' THEN
+    IF EXISTS (SELECT FROM meters WHERE key = ANY (string_to_array(no_meters, E'\x1e'))) THEN RETURN ''; END IF;
+  END IF;
+  IF no_receipts <> '' THEN
+    IF EXISTS (SELECT FROM receipts WHERE key = ANY (string_to_array(no_receipts, E'\x1e'))) THEN RETURN ''; END IF;
   END IF;
   IF new_entries = '' THEN RETURN ledger_now(); END IF;
 
@@ -132,6 +145,13 @@ $$;
 
 -- Lets the planner choose between the two indexes of pending calls, by how many a review has.
 CREATE STATISTICS calls_by_review ON (string_to_array(reviews, E'\t')) FROM calls;
+--> statement-breakpoint
+
+-- No query filters on these, and sorting samples of them is most of what ANALYZE would do.
+ALTER TABLE audit_entries ALTER entry SET STATISTICS 0, ALTER hash SET STATISTICS 0;
+--> statement-breakpoint
+
+ALTER TABLE calls ALTER doc SET STATISTICS 0;
 --> statement-breakpoint
 
 CREATE FUNCTION audit_refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$

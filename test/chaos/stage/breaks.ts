@@ -30,12 +30,12 @@ export const BREAKS = {
   4: {
     fails: "4",
     what: "a replica trusts the kills in its cache after another has written",
-    patches: [staleCache("kills")],
+    patches: [staleCache('table === "kills" || key.startsWith("kills")')],
   },
   5: {
     fails: "5",
     what: "a replica trusts the limits' totals in its cache after another has written",
-    patches: [staleCache("counters")],
+    patches: [staleCache('table === "counters" && !key.startsWith("kills")')],
   },
   6: {
     fails: "6",
@@ -68,11 +68,11 @@ export const BREAKS = {
   },
 };
 
-function staleCache(table) {
+function staleCache(condition) {
   return {
     file: "src/ledger/draft.ts",
     find: "cached?.epoch !== this.epoch",
-    put: `$& && !(cached && table === "${table}")`,
+    put: `$& && !(cached && (${condition}))`,
   };
 }
 
