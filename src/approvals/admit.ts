@@ -1,4 +1,4 @@
-import { OUT_OF_BUDGET, spend } from "../budgets/usage.ts";
+import { budgetReason, spend } from "../budgets/usage.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Lineage } from "../runs/lineage.ts";
 import type { Call } from "./call.ts";
@@ -24,7 +24,7 @@ export function admit(
 ): Judgement {
   const { agent, inspection, lookedUp } = proposal;
   const spent = spend(books, rules.policy, agent, lineage, approved ? {} : { calls: 1n });
-  if (spent) return { effect: "deny", code: "budget", reason: `${spent}. Tell the user: "${OUT_OF_BUDGET}"` };
+  if (spent) return { effect: "deny", code: "budget", reason: budgetReason(spent) };
   if (inspection.blocked) return { effect: "deny", code: "guard", reason: inspection.blocked };
   const rejected = approved ? undefined : rejectedBefore(books, lineage, proposal.argsHash);
   if (rejected) return rejected;

@@ -7,7 +7,7 @@ import { nearMatches } from "../policy/near.ts";
 import type { Agent, Policy } from "../policy/types.ts";
 import { joinRun, type RunClaim, runSubject } from "../runs/lineage.ts";
 import { fromDollars, toDollars } from "./meter.ts";
-import { OUT_OF_BUDGET, runMeter, spend } from "./usage.ts";
+import { budgetReason, OUT_OF_BUDGET, runMeter, spend } from "./usage.ts";
 
 export interface Step {
   run: RunClaim;
@@ -44,7 +44,7 @@ function verdictOf(agent: Agent, spent: string | undefined): Omit<StepAnswer, "s
   const denial = {
     decision: "deny",
     code: "budget",
-    reason: `${spent}. Tell the user: "${OUT_OF_BUDGET}"`,
+    reason: budgetReason(spent),
   } as const;
   if (agent.mode === "enforce") return { ...denial, user_message: OUT_OF_BUDGET };
   return { decision: "allow", code: "allowed", reason: "Observe mode: not enforced", observed: denial };

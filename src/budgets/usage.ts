@@ -8,6 +8,11 @@ import { windowOf } from "./windows.ts";
 
 export const OUT_OF_BUDGET = "I couldn't finish; a person will follow up.";
 
+/** What the model is told when a step or a call is denied for `spent`. */
+export function budgetReason(spent: string): string {
+  return `${spent}. Tell the user: "${OUT_OF_BUDGET}"`;
+}
+
 type Budget = { meter: Meter; allowance: Allowance };
 
 function meterOf(books: Books, kind: Meter["kind"], agent: string, subject?: string, day?: string): Meter {
