@@ -1,8 +1,9 @@
 import type { Halt } from "../api/contract.ts";
 import { RunHalted } from "./errors.ts";
-import type { RunIdentity, Watched, Watcher } from "./watcher.ts";
+import type { RunIdentity } from "./identity.ts";
+import type { Watched, Watcher } from "./watcher.ts";
 
-// The watcher holds a run weakly. This keeps it watched for someone who kept only its signal.
+// The watcher holds its oldest runs weakly. This keeps one watched for someone who kept only its signal.
 const owners = new WeakMap<AbortSignal, Halting>();
 
 /** Whether a run is halted, learnt from answers and, once someone listens, from the event stream. */

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import type { RunsRequest } from "../api/contract.ts";
 import { CountersignError } from "./errors.ts";
-import type { RunIdentity } from "./watcher.ts";
+
+export type RunIdentity = RunsRequest["runs"][number];
 
 export interface RunOptions {
   /** Give the same id to continue a run in another process. Default: a new one. */

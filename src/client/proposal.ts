@@ -5,7 +5,7 @@ import { copyArguments } from "./arguments.ts";
 import { type Call, resolveSource } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import { readRecord } from "./decisions.ts";
-import type { RunIdentity } from "./watcher.ts";
+import type { RunIdentity } from "./identity.ts";
 
 /** The requests for one call. They carry the model's arguments, and facts about the ones that would run. */
 export class CallProposal<Args> {

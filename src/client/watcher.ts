@@ -2,14 +2,15 @@ import type { Halt, RunsAnswer, RunsRequest, StreamEvent } from "../api/contract
 import { type Connection, pause } from "./connection.ts";
 import { CountersignError } from "./errors.ts";
 import { followEvents } from "./event-stream.ts";
+import type { RunIdentity } from "./identity.ts";
 
 // The most that `POST /v1/runs` takes.
 const BATCH_SIZE = 1000;
 // One run often follows another, so an idle stream is kept for a moment.
 const LINGER_MS = 5000;
 const REGISTER_RETRY_MS = 1000;
-
-export type RunIdentity = RunsRequest["runs"][number];
+// Bounds what runs that are dropped without `end()` can cost.
+const MOST_HELD = 10_000;
 
 export interface Watched {
   readonly identity: RunIdentity;
@@ -18,13 +19,17 @@ export interface Watched {
 
 interface Entry {
   identity: RunIdentity;
-  /** Weak, so that a run that is dropped without `end()` does not stay for ever. */
   run: WeakRef<Watched>;
 }
 
 /** Halts a client's runs when the service says so, over one event stream. */
 export class Watcher {
   readonly #entries = new Map<string, Set<Entry>>();
+  /**
+   * The latest runs, oldest first. Code that waits for nothing but a run's signal is reachable only from that
+   * run, so with a weak reference alone the collector would take both, and the kill would stop nothing.
+   */
+  readonly #held = new Map<Entry, Watched>();
   readonly #unregistered = new Set<Entry>();
   readonly #collected = new FinalizationRegistry<Entry>((entry) => this.#remove(entry));
   #stream?: AbortController;
@@ -45,6 +50,7 @@ export class Watcher {
     const id = entry.identity.run_id;
     this.#entries.set(id, (this.#entries.get(id) ?? new Set<Entry>()).add(entry));
     this.#unregistered.add(entry);
+    this.#hold(entry, run);
     this.#collected.register(run, entry, entry);
     clearTimeout(this.#linger);
     this.#stream ??= this.#connect();
@@ -52,9 +58,16 @@ export class Watcher {
     return () => this.#remove(entry);
   }
 
+  #hold(entry: Entry, run: Watched): void {
+    this.#held.set(entry, run);
+    const [oldest] = this.#held.size > MOST_HELD ? this.#held.keys() : [];
+    if (oldest) this.#held.delete(oldest);
+  }
+
   #remove(entry: Entry): void {
     const namesakes = this.#entries.get(entry.identity.run_id);
     if (!namesakes?.delete(entry)) return;
+    this.#held.delete(entry);
     this.#unregistered.delete(entry);
     this.#collected.unregister(entry);
     if (namesakes.size === 0) this.#entries.delete(entry.identity.run_id);

@@ -125,23 +125,54 @@ test("no stream is opened for a run whose signal nobody reads, and an ended run 
   expect(signal.aborted).toBe(false);
 });
 
-test("listening keeps neither the process nor a dropped run alive, and a kept signal still fires", async () => {
-  const user = crypto.randomUUID();
-  const script = `
+function withCollector(script) {
+  const prelude = `
+    import { once } from "node:events";
     import { setTimeout as sleep } from "node:timers/promises";
     import { Countersign } from "countersign";
     const client = new Countersign();
-    globalThis.listening = client.run().signal;
+    const collect = async () => { await sleep(10); gc(); };`;
+  return startNode([...FROM_SOURCE, "--expose-gc", "--input-type=module", "-e", prelude + script], shop.env);
+}
+
+test("a kill reaches code that nothing but the signal keeps alive, and listening keeps no process alive", async () => {
+  const user = crypto.randomUUID();
+  const { output, finished, child } = withCollector(`
+    const run = () => client.run({ user: "${user}" });
+    const heard = (name) => () => console.log(name);
+    once(run().signal, "abort").then(heard("awaited"));
+    run().signal.addEventListener("abort", heard("listener"));
+    once(AbortSignal.any([run().signal, new AbortController().signal]), "abort").then(heard("joined"));
+    const facts = { order: { owner: "${user}", amount_inr: 1200 } };
+    for (const signal of [undefined, new AbortController().signal]) {
+      await new Promise((started) => {
+        const wait = (_, execution) => once(execution.signal, "abort", started());
+        run().tool("refund_order", wait, { facts })({ order_id: "GC", amount_inr: 1 }, { signal }).then(heard("tool"));
+      });
+    }
+    client.run().signal;
+    for (let n = 0; n < 3; n++) await collect();
+    console.log("collected");
+    await once(process.stdin.resume(), "end");`);
+  await until(() => expect(output.stdout).toContain("collected"));
+  await shop.kill("user", user);
+  await expect
+    .poll(() => output.stdout.trim().split("\n").sort())
+    .toEqual(["awaited", "collected", "joined", "listener", "tool", "tool"]);
+  child.stdin.end();
+  expect(await finished).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("behind 10,000 newer runs a dropped one is forgotten, and a kept signal still fires", async () => {
+  const user = crypto.randomUUID();
+  const { output, finished } = withCollector(`
     const kept = client.run({ user: "${user}" }).signal;
     const dropped = new WeakRef(client.run().signal);
+    for (const run of Array.from({ length: 10_000 }, () => client.run()).filter((run) => run.signal)) run.end();
     await client.run({ user: "${user}" }).step({ costUsd: 0 });
-    do { await sleep(10); gc(); } while (dropped.deref());
+    do await collect(); while (dropped.deref());
     console.log("collected");
-    while (!kept.aborted) await sleep(10);`;
-  const { output, finished } = startNode(
-    [...FROM_SOURCE, "--expose-gc", "--input-type=module", "-e", script],
-    shop.env,
-  );
+    while (!kept.aborted) await sleep(10);`);
   await until(() => expect(output.stdout).toContain("collected"));
   await shop.kill("user", user);
   expect(await finished).toMatchObject({ code: 0, stderr: "" });
