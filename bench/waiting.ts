@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Countersign } from "../src/client/index.ts";
 import { request } from "../src/client/transport.ts";
-import { within } from "../src/slack/within.ts";
+import { within } from "../src/service/within.ts";
 import { withSql } from "../test/support/database.ts";
 import { KEYS } from "../test/support/shop.ts";
 import { repeated, spread, timed, whole } from "./rig/figures.ts";

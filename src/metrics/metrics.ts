@@ -5,9 +5,9 @@ import type { Waiters } from "../approvals/waiters.ts";
 import { activeKills } from "../kills/queries.ts";
 import { liveReplicas } from "../replicas/heartbeat.ts";
 import type { Core } from "../service/core.ts";
+import { within } from "../service/within.ts";
 import { outboxLag } from "../slack/outbox/lag.ts";
 import type { Slack } from "../slack/start.ts";
-import { within } from "../slack/within.ts";
 import { webhookLag } from "../webhooks/outbox.ts";
 
 const READING_MS = 2000;

@@ -3,8 +3,8 @@ import { eq, gt, lt, sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
 import type { Core } from "../service/core.ts";
 import { type Loop, startLoop } from "../service/loop.ts";
+import { within } from "../service/within.ts";
 import { enqueueNotice } from "../slack/outbox/notices.ts";
-import { within } from "../slack/within.ts";
 import { replicas } from "./schema.ts";
 
 const EVERY_MS = 5000;

@@ -4,6 +4,7 @@ import type { Person } from "../approvals/call.ts";
 import { Refusal } from "../errors.ts";
 import type { Core } from "../service/core.ts";
 import { startLoop } from "../service/loop.ts";
+import { within } from "../service/within.ts";
 import { clientOptions, sdkLogger } from "./connection/client.ts";
 import { httpTransport } from "./connection/http.ts";
 import { socketTransport } from "./connection/socket.ts";
@@ -14,7 +15,6 @@ import { registerHome } from "./home/index.ts";
 import { registerOnCall } from "./on-call/index.ts";
 import { createOutbox } from "./outbox/outbox.ts";
 import { registerReview } from "./review/index.ts";
-import { within } from "./within.ts";
 
 const OUTBOX_POLL_MS = 250;
 const IDENTIFY_EVERY_MS = 2000;

@@ -3,8 +3,8 @@ import { Refusal } from "../../errors.ts";
 import type { Metrics } from "../../metrics/metrics.ts";
 import { liveReplicas } from "../../replicas/heartbeat.ts";
 import type { Core } from "../../service/core.ts";
+import { within } from "../../service/within.ts";
 import type { Slack } from "../../slack/start.ts";
-import { within } from "../../slack/within.ts";
 import type { Api } from "../api.ts";
 
 const READY_WITHIN_MS = 2000;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SocketModeReceiver } from "@slack/bolt";
+import { within } from "../../service/within.ts";
 import type { SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
-import { within } from "../within.ts";
 import { clientOptions, sdkLogger } from "./client.ts";
 import { onRefresh } from "./refresh.ts";
 import type { Transport } from "./transport.ts";

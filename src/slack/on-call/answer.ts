@@ -1,8 +1,8 @@
 import type { KnownBlock } from "@slack/types";
 import { Refusal } from "../../errors.ts";
+import { within } from "../../service/within.ts";
 import type { SlackContext } from "../context.ts";
 import { type Drawing, leaf, line, richText } from "../text.ts";
-import { within } from "../within.ts";
 
 /** What the person who gave an order is told, in private. */
 export interface Answer {

@@ -1,8 +1,8 @@
 import type { ModalView } from "@slack/types";
+import { within } from "../../service/within.ts";
 import type { SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
 import { explain, noticeView, type Origin, tellPrivately } from "../reply.ts";
-import { within } from "../within.ts";
 
 /** A click's trigger lives three seconds, of which the trips to and from Slack need their share. */
 const PATIENCE_MS = 800;

@@ -1,9 +1,9 @@
 import type { ViewResponseAction } from "@slack/bolt";
+import { within } from "../../service/within.ts";
 import { acknowledged } from "../acknowledge.ts";
 import type { SlackContext } from "../context.ts";
 import { noticeView, type Origin, tellPrivately } from "../reply.ts";
 import { cut, visible } from "../text.ts";
-import { within } from "../within.ts";
 
 /** Slack gives a submission three seconds to be answered. */
 const PATIENCE_MS = 2000;
