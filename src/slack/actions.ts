@@ -9,6 +9,13 @@ export const ACTIONS = {
   reject: "reject",
   /** The call's id. */
   details: "details",
+  /** These two: `encodePage`. */
+  previousPage: "details_previous",
+  nextPage: "details_next",
+  /** The run, by `encodeOrder`. */
+  timeline: "timeline",
+  /** `encodeOrder`. Several in one actions block add `:N`, since their ids must differ. */
+  halt: "halt_target",
   /** The id of a call in the run. */
   haltRun: "halt_run",
   /** The kill's id. */

@@ -105,8 +105,8 @@ function toPerson(id: string, user: SlackUser, workspace: Workspace): Person {
 }
 
 async function fetchWorkspace(client: WebClient): Promise<Workspace> {
-  const { team_id = "", enterprise_id, bot_id, user_id } = await client.auth.test();
-  return { teamId: team_id, enterpriseId: enterprise_id || undefined, botId: bot_id, botUserId: user_id };
+  const { team_id = "", enterprise_id, bot_id } = await client.auth.test();
+  return { teamId: team_id, enterpriseId: enterprise_id || undefined, botId: bot_id };
 }
 
 async function fetchGroups(client: WebClient): Promise<Group[]> {

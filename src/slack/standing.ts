@@ -1,7 +1,7 @@
 import type { UsersInfoResponse } from "@slack/web-api";
 
 /** The installation that the bot token belongs to. */
-export type Workspace = { teamId: string; enterpriseId?: string; botId?: string; botUserId?: string };
+export type Workspace = { teamId: string; enterpriseId?: string; botId?: string };
 
 export type SlackUser = NonNullable<UsersInfoResponse["user"]>;
 

@@ -18,6 +18,7 @@ import type {
 /** A message. `text` is what notifications show: it is parsed as mrkdwn, so it holds no agent's values. */
 export type Drawing = { text: string; blocks: KnownBlock[] };
 
+const LIST = new Intl.ListFormat("en-GB");
 const TEXT_LIMIT = 3000;
 const DATE_FORMAT = "{date_short_pretty} {time}";
 /** The selector and the joiner that belong to an emoji such as ⚠️ hide nothing. */
@@ -69,8 +70,8 @@ export function line(...parts: (RichTextElement | string)[]): RichTextSection {
   return { type: "rich_text_section", elements };
 }
 
-export function preformatted(text: string, max: number = TEXT_LIMIT): RichTextPreformatted {
-  return { type: "rich_text_preformatted", elements: [leaf(text, undefined, max)] };
+export function preformatted(text: string): RichTextPreformatted {
+  return { type: "rich_text_preformatted", elements: [leaf(text)] };
 }
 
 export function richText(...elements: RichTextBlockElement[]): RichTextBlock {
@@ -90,8 +91,8 @@ function utc(at: number): string {
 }
 
 /** For mrkdwn: the time in the reader's zone. */
-export function date(at: number, format: string = DATE_FORMAT): string {
-  return `<!date^${Math.floor(at / 1000)}^${format}|${utc(at)}>`;
+export function date(at: number): string {
+  return `<!date^${Math.floor(at / 1000)}^${DATE_FORMAT}|${utc(at)}>`;
 }
 
 export function dateLeaf(at: number, format: string = DATE_FORMAT): RichTextDate {
@@ -100,4 +101,8 @@ export function dateLeaf(at: number, format: string = DATE_FORMAT): RichTextDate
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function listed(items: string[]): string {
+  return LIST.format(items);
 }

@@ -3,9 +3,8 @@ import type { RichTextBlockElement } from "@slack/types";
 import type { Call, ReviewState } from "../../approvals/call.ts";
 import { isMet } from "../../approvals/reviewers.ts";
 import type { Policy } from "../../policy/types.ts";
-import { dateLeaf, leaf, line } from "../text.ts";
+import { dateLeaf, leaf, line, listed } from "../text.ts";
 import type { Room } from "./room.ts";
-import { listed } from "./wording.ts";
 
 const BOLD = { bold: true };
 const WITHDRAWN = "Withdrawn by the agent";

@@ -4,18 +4,9 @@ import type { Evidence } from "../../api/contract.ts";
 import type { Call } from "../../approvals/call.ts";
 import { injectionMarkers } from "../../guard/injection.ts";
 import type { Policy } from "../../policy/types.ts";
-import { leaf, line, preformatted } from "../text.ts";
+import { leaf, line, listed, preformatted } from "../text.ts";
 import type { Room } from "./room.ts";
-import {
-  argumentsOf,
-  changesOf,
-  factsOf,
-  listed,
-  type Pair,
-  reasonsOf,
-  runningTotal,
-  warningOf,
-} from "./wording.ts";
+import { argumentsOf, changesOf, factsOf, type Pair, reasonsOf, runningTotal, warningOf } from "./wording.ts";
 
 const BOLD = { bold: true };
 const CODE = { code: true };

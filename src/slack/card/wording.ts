@@ -10,16 +10,11 @@ export type Pair = [name: string, value: string];
 const ORDINALS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth"];
 const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const ordinalRules = new Intl.PluralRules("en", { type: "ordinal" });
-const names = new Intl.ListFormat("en-GB");
 
 /** The action as it would run now, edits included. */
 export function summaryOf(policy: Policy, call: Call): string {
   const { agent, tool, user, facts = {} } = call;
   return summarize(policy, { agent, tool, user, args: currentArgs(call), facts });
-}
-
-export function listed(items: string[]): string {
-  return names.format(items);
 }
 
 /** "refunds per order" gives "Third refund on this order: ₹1,200 so far, this one included". */

@@ -1,9 +1,9 @@
 import type { AnyMiddlewareArgs, Middleware } from "@slack/bolt";
 import { recordRefusal } from "../../approvals/operations.ts";
-import { acknowledged } from "../acknowledge.ts";
-import type { SlackContext } from "../context.ts";
+import { actorOf, type SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
-import { type Origin, tellPrivately } from "../reply.ts";
+import { acknowledged } from "../interaction/acknowledge.ts";
+import { type Origin, tellPrivately } from "../interaction/reply.ts";
 import type { Workspace } from "../standing.ts";
 
 /** The members of Slack's payloads that name the installation. */
@@ -39,7 +39,7 @@ export function workspaceCheck(ctx: SlackContext): Middleware<AnyMiddlewareArgs>
     const reason = "This Countersign belongs to another Slack workspace.";
     if (user === undefined) return;
     await recordRefusal(ctx.core, {
-      actor: { id: `slack:${user}`, name: user },
+      actor: actorOf({ id: user, name: user }),
       attempted: source.type ?? "command",
       code: "other_workspace",
       reason,

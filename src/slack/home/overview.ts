@@ -1,13 +1,17 @@
+import { inArray } from "drizzle-orm";
 import type { Call, Person } from "../../approvals/call.ts";
 import { listCalls } from "../../approvals/queries.ts";
 import { isListed, isMet, reviewsOf } from "../../approvals/reviewers.ts";
+import { type Meter, meterId } from "../../budgets/meter.ts";
+import { windowOf } from "../../budgets/windows.ts";
 import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
+import { meters } from "../../ledger/schema.ts";
 import type { Policy } from "../../policy/types.ts";
+import type { ActiveRun } from "../../runs/queries.ts";
 import type { Core } from "../../service/core.ts";
 import { isOnCall, isOwner } from "../on-call/access.ts";
-import { recentRuns } from "../on-call/runs.ts";
-import { type ListedRun, withSpentBudgets } from "./runs.ts";
+import { recentRuns } from "../on-call/activity.ts";
 import type { HomeTuning } from "./tuning.ts";
 
 /** Past this many requests the count is "or more". */
@@ -16,6 +20,9 @@ const PAGE_SIZE = 200;
 /** Bounds the cost of a backlog that the viewer has already answered. */
 const MOST_PAGES = 25;
 const MOST_RUNS_READ = 60;
+
+/** `spent` is the budget that has stopped it, if one has. */
+export type ListedRun = ActiveRun & { spent?: Meter };
 
 /** What one person may see. A part that is absent is none of their business. */
 export interface Overview {
@@ -76,4 +83,20 @@ async function waitingFor(core: Core, person: Person, reviews: string[]): Promis
 function waitsFor(policy: Policy, { approval, deadline = 0 }: Call, person: Person, now: number): boolean {
   if (!approval || deadline <= now || approval.votes.some((vote) => vote.id === person.id)) return false;
   return reviewsOf(policy, approval.reviews, person).some((review) => !isMet(policy, review, approval.votes));
+}
+
+/** A budget's notice goes to the owner alone, so this is where on-call finds Grant more. */
+async function withSpentBudgets(core: Core, runs: readonly ActiveRun[]): Promise<ListedRun[]> {
+  const day = windowOf(core.policy().timeZone, "day", core.now());
+  const metersOf = ({ agent, runId, user }: ActiveRun): string[] => [
+    meterId("run", agent, runId),
+    meterId("userPerDay", agent, user, day),
+    meterId("perDay", agent, undefined, day),
+  ];
+  const rows = await core.db.orm
+    .select()
+    .from(meters)
+    .where(inArray(meters.key, runs.flatMap(metersOf)));
+  const stopped = rows.map((row) => JSON.parse(row.doc) as Meter).filter((meter) => meter.stop);
+  return runs.map((run) => ({ ...run, spent: stopped.find((meter) => metersOf(run).includes(meter.id)) }));
 }

@@ -1,35 +1,12 @@
 import type { Button, KnownBlock } from "@slack/types";
-import { inArray } from "drizzle-orm";
-import { type Meter, meterId } from "../../budgets/meter.ts";
-import { windowOf } from "../../budgets/windows.ts";
 import type { Kill, KillTarget } from "../../kills/kill.ts";
-import { meters } from "../../ledger/schema.ts";
 import type { ActiveRun } from "../../runs/queries.ts";
-import type { Core } from "../../service/core.ts";
-import { button } from "../actions.ts";
-import { encodeOrder, grantButton, haltButton } from "../on-call/buttons.ts";
-import { describeActivity } from "../on-call/runs.ts";
+import { ACTIONS, button } from "../actions.ts";
+import { describeActivity } from "../on-call/activity.ts";
+import { grantButton, haltButton } from "../on-call/buttons.ts";
+import { encodeOrder } from "../on-call/order.ts";
 import { dateLeaf, leaf, line, richText } from "../text.ts";
-import { TIMELINE } from "./timeline.ts";
-
-/** `spent` is the budget that has stopped it, if one has. */
-export type ListedRun = ActiveRun & { spent?: Meter };
-
-/** A budget's notice goes to the owner alone, so this is where on-call finds Grant more. */
-export async function withSpentBudgets(core: Core, runs: readonly ActiveRun[]): Promise<ListedRun[]> {
-  const day = windowOf(core.policy().timeZone, "day", core.now());
-  const metersOf = ({ agent, runId, user }: ActiveRun): string[] => [
-    meterId("run", agent, runId),
-    meterId("userPerDay", agent, user, day),
-    meterId("perDay", agent, undefined, day),
-  ];
-  const rows = await core.db.orm
-    .select()
-    .from(meters)
-    .where(inArray(meters.key, runs.flatMap(metersOf)));
-  const stopped = rows.map((row) => JSON.parse(row.doc) as Meter).filter((meter) => meter.stop);
-  return runs.map((run) => ({ ...run, spent: stopped.find((meter) => metersOf(run).includes(meter.id)) }));
-}
+import type { ListedRun } from "./overview.ts";
 
 /** Three blocks a run. Only on-call is given `kills`, and only on-call can halt. */
 export function drawRun(run: ListedRun, kills: readonly Kill[] | undefined): KnownBlock[] {
@@ -39,7 +16,7 @@ export function drawRun(run: ListedRun, kills: readonly Kill[] | undefined): Kno
   // To the minute, so that a busy run does not change the view on every call.
   const lastAt = dateLeaf(run.lastAt - (run.lastAt % 60_000));
   const lines = [title, line(`${describeActivity(run)} · last active `, lastAt)];
-  const buttons: Button[] = [button("Timeline", TIMELINE, encodeOrder(target))];
+  const buttons: Button[] = [button("Timeline", ACTIONS.timeline, encodeOrder(target))];
   if (run.spent?.stop) {
     lines.push(line(leaf(`💸 ${run.spent.stop.reason}`, undefined, 300)));
     buttons.push(grantButton({ meter: run.spent.id, stop: run.spent.stop.seq }));

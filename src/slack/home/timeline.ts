@@ -5,50 +5,33 @@ import type { Entry } from "../../audit/entry.ts";
 import { listEntries } from "../../audit/queries.ts";
 import { Refusal } from "../../errors.ts";
 import type { RunRef } from "../../runs/run.ts";
-import { onClick } from "../acknowledge.ts";
+import { ACTIONS } from "../actions.ts";
 import type { SlackContext } from "../context.ts";
+import { onClick } from "../interaction/acknowledge.ts";
+import { openModal } from "../interaction/modal.ts";
 import { authorize } from "../on-call/access.ts";
-import { answerOf, SHOWING, sentenceOf } from "../on-call/answer.ts";
-import { decodeOrder } from "../on-call/buttons.ts";
-import { tellPrivately } from "../reply.ts";
+import { decodeOrder } from "../on-call/order.ts";
 import { context, dateLeaf, leaf, line, plain, richText } from "../text.ts";
-
-/** Its value is the run, as `encodeOrder` writes it. */
-export const TIMELINE = "timeline";
 
 const MOST_ENTRIES = 60;
 const LONGEST_LINE = 700;
 
 export function registerTimeline(app: App, ctx: SlackContext): void {
-  onClick(app, ctx, TIMELINE, async (body, value) => {
-    const refusal = await answerOf(ctx, SHOWING, async () => {
+  onClick(app, ctx, ACTIONS.timeline, (click, value) =>
+    openModal(ctx, click, async () => {
       const { target: runId, agent } = decodeOrder(value);
       if (runId === undefined || agent === undefined)
         throw new Refusal("invalid", "That button names no run.");
-      await authorize(ctx, body.user.id, {
-        attempted: "timeline",
-        doing: "read a run's timeline",
-        ownerOf: agent,
-      });
-      const latest = await listEntries(ctx.core.db.orm, {
-        runId,
-        agent,
-        limit: MOST_ENTRIES + 1,
-        newestFirst: true,
-      });
-      await ctx.client.views
-        .open({ trigger_id: body.trigger_id, view: drawTimeline({ agent, runId }, latest) })
-        .catch((error) => {
-          ctx.report(error, "open a timeline");
-          throw new Refusal("conflict", "Slack did not open the timeline. Try again.");
-        });
-    });
-    if (refusal) await tellPrivately(ctx, body, sentenceOf(refusal));
-  });
+      const attempt = { attempted: "timeline", doing: "read a run's timeline", ownerOf: agent };
+      await authorize(ctx, click.user.id, attempt);
+      const query = { runId, agent, limit: MOST_ENTRIES + 1, newestFirst: true };
+      return drawTimeline({ agent, runId }, await listEntries(ctx.core.db.orm, query));
+    }),
+  );
 }
 
 /** `latest` is newest first; the timeline reads from the top down. */
-export function drawTimeline(run: RunRef, latest: readonly Entry[]): ModalView {
+function drawTimeline(run: RunRef, latest: readonly Entry[]): ModalView {
   const rows = latest
     .slice(0, MOST_ENTRIES)
     .reverse()

@@ -6,8 +6,8 @@ import { drawTuning } from "../../stats/blocks.ts";
 import { count } from "../../stats/wording.ts";
 import { drawKills } from "../on-call/status.ts";
 import { context, plain, section } from "../text.ts";
-import type { Overview } from "./overview.ts";
-import { drawRun, type ListedRun } from "./runs.ts";
+import type { ListedRun, Overview } from "./overview.ts";
+import { drawRun } from "./runs.ts";
 import { type HomeTuning, TUNING_DAYS, TUNING_REQUESTS } from "./tuning.ts";
 import { drawWaiting } from "./waiting.ts";
 

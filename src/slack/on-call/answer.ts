@@ -1,6 +1,5 @@
 import type { KnownBlock } from "@slack/types";
 import { Refusal } from "../../errors.ts";
-import { within } from "../../service/within.ts";
 import type { SlackContext } from "../context.ts";
 import { type Drawing, leaf, line, richText } from "../text.ts";
 
@@ -43,14 +42,11 @@ export const GRANTING: Wording = {
   slow: "NOT granted yet.",
 };
 export const SHOWING: Wording = {
-  doing: "show what is halted or running",
+  doing: "show what is halted",
   refused: "This cannot be shown.",
   unconfirmed: "This cannot be shown just now.",
   slow: "One moment.",
 };
-
-/** Slack allows 3 s, of which the way here and back takes some. */
-const ACK_WITHIN_MS = 2000;
 
 /** Turns whatever `work` throws into an answer. */
 export async function answerOf<T>(
@@ -71,12 +67,6 @@ export async function answerOf<T>(
     const detail = "The database did not answer. Try again; agents get no calls allowed while it is away.";
     return { done: false, lead: wording.unconfirmed, detail };
   }
-}
-
-/** The result if it comes in time for Slack's acknowledgement. Otherwise `work` carries on. */
-export async function inTime<T>(work: Promise<T>): Promise<T | "late"> {
-  const early = await within(ACK_WITHIN_MS, work);
-  return early ? early.value : "late";
 }
 
 export function stillWorking(wording: Wording): Answer {

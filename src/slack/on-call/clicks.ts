@@ -3,14 +3,14 @@ import { getCall } from "../../approvals/queries.ts";
 import { grant } from "../../budgets/operations.ts";
 import { getMeter } from "../../budgets/queries.ts";
 import { Refusal } from "../../errors.ts";
-import { onClick } from "../acknowledge.ts";
 import { ACTIONS, decodeGrant } from "../actions.ts";
 import { actorOf, type SlackContext } from "../context.ts";
-import { tellPrivately } from "../reply.ts";
+import { onClick } from "../interaction/acknowledge.ts";
+import { tellPrivately } from "../interaction/reply.ts";
 import { authorize, TO_HALT, TO_RESUME } from "./access.ts";
 import { type Answer, answerOf, GRANTING, HALTING, RESUMING, sentenceOf, type Wording } from "./answer.ts";
-import { decodeOrder, HALT } from "./buttons.ts";
 import { halt } from "./halt.ts";
+import { decodeOrder } from "./order.ts";
 import { resumeKills } from "./resume.ts";
 
 type Click = { user: string; value: string; once: string };
@@ -32,7 +32,7 @@ export function registerClicks(app: App, ctx: SlackContext): void {
   }
 
   on(ACTIONS.haltRun, HALTING, haltRunOfCall);
-  on(new RegExp(`^${HALT}(:\\d+)?$`), HALTING, haltTarget);
+  on(new RegExp(`^${ACTIONS.halt}(:\\d+)?$`), HALTING, haltTarget);
   on(ACTIONS.resume, RESUMING, resumeKill);
   on(ACTIONS.grant, GRANTING, grantMore);
 }

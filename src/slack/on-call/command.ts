@@ -1,18 +1,16 @@
 import type { App, SlashCommand } from "@slack/bolt";
 import { storableText } from "../../secrets/storable-text.ts";
-import { acknowledged } from "../acknowledge.ts";
 import { actorOf, type SlackContext } from "../context.ts";
-import { tellPrivately } from "../reply.ts";
+import { acknowledged, inTime } from "../interaction/acknowledge.ts";
+import { tellPrivately } from "../interaction/reply.ts";
 import { authorize, TO_HALT, TO_RESUME, TO_SEE_HALTS } from "./access.ts";
 import {
   type Answer,
   answerOf,
   drawAnswer,
   HALTING,
-  inTime,
   RESUMING,
   SHOWING,
-  sentenceOf,
   stillWorking,
   type Wording,
 } from "./answer.ts";
@@ -25,7 +23,7 @@ import { resumeNamed } from "./resume.ts";
 import { status } from "./status.ts";
 
 export function registerCommand(app: App, ctx: SlackContext): void {
-  app.command("/agent-kill", async ({ command: slash, ack, respond }) => {
+  app.command("/agent-kill", async ({ command: slash, ack }) => {
     const command = parseCommand(slash.text ?? "");
     const wording = wordingOf(command);
     const work = answerOf(ctx, wording, () => obey(ctx, command, slash));
@@ -37,10 +35,7 @@ export function registerCommand(app: App, ctx: SlackContext): void {
     if (early !== "late") return;
 
     const answer = await work;
-    if (!answer) return;
-    await respond({ ...drawAnswer(answer), response_type: "ephemeral" }).catch(() =>
-      tellPrivately(ctx, slash, sentenceOf(answer)),
-    );
+    if (answer) await tellPrivately(ctx, slash, drawAnswer(answer));
   });
 }
 

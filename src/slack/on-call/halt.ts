@@ -5,12 +5,14 @@ import type { KillTarget } from "../../kills/kill.ts";
 import { type KillResult, kill } from "../../kills/operations.ts";
 import { nearMatches } from "../../policy/near.ts";
 import type { Policy } from "../../policy/types.ts";
+import { ACTIONS } from "../actions.ts";
 import type { SlackContext } from "../context.ts";
 import { plural } from "../text.ts";
 import { type Answer, HALTING } from "./answer.ts";
-import { HALT, haltButton, type Order, targetName } from "./buttons.ts";
+import { haltButton } from "./buttons.ts";
 import { namesOf, sameButForCase } from "./names.ts";
 import type { Giver } from "./once.ts";
+import { type Order, targetName } from "./order.ts";
 import { KEYWORDS, type Named } from "./parse.ts";
 
 const MOST_SUGGESTIONS = 5;
@@ -111,7 +113,7 @@ export function askFirst(named: Named, reason: string): Answer {
 
 function offer(targets: readonly KillTarget[], reason: string): KnownBlock[] {
   const elements = targets.map((target, index) =>
-    haltButton(`Halt ${targetName(target)}`, { ...target, reason }, `${HALT}:${index}`),
+    haltButton(`Halt ${targetName(target)}`, { ...target, reason }, `${ACTIONS.halt}:${index}`),
   );
   return elements.length === 0 ? [] : [{ type: "actions", elements }];
 }

@@ -3,17 +3,18 @@ import type { KnownBlock, ModalView, PlainTextOption } from "@slack/types";
 import { LIMITS } from "../../api/limits.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import type { ActiveRun } from "../../runs/queries.ts";
-import { acknowledged } from "../acknowledge.ts";
 import { actorOf, type SlackContext } from "../context.ts";
-import { noticeView, tellPrivately } from "../reply.ts";
+import { acknowledged, inTime } from "../interaction/acknowledge.ts";
+import { noticeView, tellInModal } from "../interaction/reply.ts";
 import { context, plain } from "../text.ts";
 import { authorize, TO_HALT } from "./access.ts";
-import { type Answer, answerOf, HALTING, inTime, sentenceOf, stillWorking } from "./answer.ts";
-import { decodeOrder, encodeOrder } from "./buttons.ts";
+import { describeActivity, recentRuns } from "./activity.ts";
+import { type Answer, answerOf, HALTING, sentenceOf, stillWorking } from "./answer.ts";
 import { halt } from "./halt.ts";
-import { describeActivity, recentRuns } from "./runs.ts";
+import { decodeOrder, encodeOrder } from "./order.ts";
 
 const PICKER = "halt_picker";
+const TITLE = "Halt agents";
 
 /** Slack allows a select 100 options, and an option's value 150 characters. */
 const MOST_RUNS = 60;
@@ -33,7 +34,7 @@ export async function openPicker(ctx: SlackContext, triggerId: string): Promise<
   }
 }
 
-export function drawPicker(runs: readonly ActiveRun[], agents: readonly string[]): ModalView {
+function drawPicker(runs: readonly ActiveRun[], agents: readonly string[]): ModalView {
   const ofRuns = runs
     .slice(0, MOST_RUNS)
     .flatMap((run) =>
@@ -85,7 +86,7 @@ export function drawPicker(runs: readonly ActiveRun[], agents: readonly string[]
   return {
     type: "modal",
     callback_id: PICKER,
-    title: plain("Halt agents"),
+    title: plain(TITLE),
     submit: plain("Halt"),
     close: plain("Cancel"),
     blocks,
@@ -114,26 +115,12 @@ export function registerPicker(app: App, ctx: SlackContext): void {
       await acknowledged(ctx, ack({ response_action: "errors", errors: { target: sentenceOf(early) } }));
       return;
     }
-    await acknowledged(
-      ctx,
-      ack({
-        response_action: "update",
-        view: outcomeView(early === "late" ? stillWorking(HALTING) : early),
-      }),
-    );
-    if (early !== "late") return;
-
-    const answer = await work;
-    await ctx.client.views
-      .update({ view_id: view.id, view: outcomeView(answer) })
-      .catch(() => tellPrivately(ctx, { user: body.user }, sentenceOf(answer)));
+    const first = sentenceOf(early === "late" ? stillWorking(HALTING) : early);
+    await acknowledged(ctx, ack({ response_action: "update", view: noticeView(first, TITLE) }));
+    if (early === "late") await tellInModal(ctx, body, sentenceOf(await work), TITLE);
   });
 }
 
 function chosen(view: ViewOutput): KillTarget {
   return decodeOrder(view.state.values.target?.target?.selected_option?.value);
-}
-
-function outcomeView(answer: Answer): ModalView {
-  return noticeView(sentenceOf(answer), "Halt agents");
 }

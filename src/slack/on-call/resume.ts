@@ -4,9 +4,9 @@ import { activeKills } from "../../kills/queries.ts";
 import type { SlackContext } from "../context.ts";
 import { plural } from "../text.ts";
 import { type Answer, RESUMING } from "./answer.ts";
-import { targetName } from "./buttons.ts";
 import { namesOf, sameButForCase } from "./names.ts";
 import type { Giver } from "./once.ts";
+import { targetName } from "./order.ts";
 import type { Named } from "./parse.ts";
 import { drawKills } from "./status.ts";
 

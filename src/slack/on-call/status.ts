@@ -5,8 +5,9 @@ import { inline } from "../../policy/format.ts";
 import type { SlackContext } from "../context.ts";
 import { context, date, mrkdwn, plain, plural, section } from "../text.ts";
 import type { Answer } from "./answer.ts";
-import { halter, resumeButton, targetName } from "./buttons.ts";
+import { resumeButton } from "./buttons.ts";
 import { withinBytes } from "./fit.ts";
+import { halter, targetName } from "./order.ts";
 
 const MOST_KILLS = 8;
 const MOST_BYTES = 8000;

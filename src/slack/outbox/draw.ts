@@ -3,7 +3,8 @@ import { getCall } from "../../approvals/queries.ts";
 import { drawCard, drawSmallCard } from "../card/card.ts";
 import { drawNudge } from "../card/nudge.ts";
 import type { SlackContext } from "../context.ts";
-import { drawBudgetNotice, drawKillNotice, drawResumeNotice } from "../on-call/notices.ts";
+import { drawBudgetNotice } from "../notices/budget.ts";
+import { drawKillNotice, drawResumeNotice } from "../notices/kill.ts";
 import { slackMessages } from "../schema.ts";
 import { cut, type Drawing, line, mrkdwn, richText, section } from "../text.ts";
 import { cardKey, type Subject } from "./message.ts";
@@ -28,11 +29,11 @@ export async function draw(
     case "nudge":
       return nudge(ctx, subject);
     case "kill":
-      return withSmall(await drawKillNotice(ctx, subject.entry));
+      return withSmall(await drawKillNotice(ctx.core.db.orm, subject.entry));
     case "resume":
-      return withSmall(await drawResumeNotice(ctx, subject.entry));
+      return withSmall(drawResumeNotice(subject.entry));
     case "budget":
-      return withSmall(await drawBudgetNotice(ctx, subject.entry));
+      return withSmall(await drawBudgetNotice(ctx.core.db.orm, subject.entry));
     case "notice":
       return withSmall({ text: subject.text, blocks: subject.blocks ?? [section(mrkdwn(subject.text))] });
   }

@@ -7,7 +7,7 @@ import type { slackMessages } from "../schema.ts";
 export type Message = typeof slackMessages.$inferSelect;
 export type NewMessage = typeof slackMessages.$inferInsert;
 
-export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
 /** What a message shows. All but a `notice` are drawn from the stored state at the moment of writing. */
 export type Subject =

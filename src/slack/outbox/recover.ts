@@ -3,11 +3,11 @@ import { briefly } from "../../db/transaction.ts";
 import { isLive } from "../card/card.ts";
 import type { SlackContext } from "../context.ts";
 import { classify, type Failure, isFromSlack } from "../failure.ts";
+import { undeliverableAlerts } from "../notices/undeliverable.ts";
 import { pauseLane, setProblem } from "./lanes.ts";
 import { type Changes, distrust, doubted, release, settled } from "./leases.ts";
 import { destination, type Message, PRIORITY, type Subject, subjectOf } from "./message.ts";
 import { enqueueNotice } from "./notices.ts";
-import { undeliverableAlerts } from "./undeliverable.ts";
 
 /** How often a channel that needs fixing is tried again. */
 export const BROKEN_RETRY_MS = 5000;

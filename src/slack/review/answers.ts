@@ -3,7 +3,7 @@ import { getCall, noSuchCall } from "../../approvals/queries.ts";
 import { Refusal } from "../../errors.ts";
 import type { Seen } from "../actions.ts";
 import { actorOf, type SlackContext } from "../context.ts";
-import { explain } from "../reply.ts";
+import { explain } from "../interaction/reply.ts";
 import { callToShow } from "./access.ts";
 import { readEditForm } from "./edit-form.ts";
 import { type FormValues, INPUT } from "./form.ts";

@@ -1,7 +1,7 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import type { Call } from "../../approvals/call.ts";
 import type { Policy } from "../../policy/types.ts";
-import { button, encodePage } from "../actions.ts";
+import { ACTIONS, button, encodePage } from "../actions.ts";
 import { STATUS_WORDS } from "../card/progress.ts";
 import { injectionWarning } from "../card/request.ts";
 import {
@@ -14,9 +14,6 @@ import {
   warningOf,
 } from "../card/wording.ts";
 import { context, cut, leaf, line, plain, preformatted, richText, visible } from "../text.ts";
-
-/** Their value is `encodePage`. */
-export const PAGE_ACTIONS = { previous: "details_previous", next: "details_next" } as const;
 
 const PIECE_LENGTH = 2800;
 /** With pieces of up to three bytes a character, a page stays well under a view's 250 KB and 100 blocks. */
@@ -35,8 +32,8 @@ export function detailsView(policy: Policy, call: Call, wanted: number): ModalVi
     .map(([title, text]) => richText(line(leaf(title, { bold: true })), preformatted(text)));
   if (pages > 1) {
     const previous =
-      page > 0 ? [button("Previous", PAGE_ACTIONS.previous, encodePage(call.id, page - 1))] : [];
-    const next = page + 1 < pages ? [button("Next", PAGE_ACTIONS.next, encodePage(call.id, page + 1))] : [];
+      page > 0 ? [button("Previous", ACTIONS.previousPage, encodePage(call.id, page - 1))] : [];
+    const next = page + 1 < pages ? [button("Next", ACTIONS.nextPage, encodePage(call.id, page + 1))] : [];
     blocks.push(context(plain(`Page ${page + 1} of ${pages}`)), {
       type: "actions",
       elements: [...previous, ...next],

@@ -1,16 +1,16 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
-import { onClick } from "../acknowledge.ts";
 import { ACTIONS, decodePage, decodeSeen, type Seen } from "../actions.ts";
 import type { SlackContext } from "../context.ts";
+import { onClick } from "../interaction/acknowledge.ts";
+import { openModal } from "../interaction/modal.ts";
+import { explain, noticeView, tellPrivately } from "../interaction/reply.ts";
 import { adoptClicked } from "../outbox/copies.ts";
-import { explain, noticeView, tellPrivately } from "../reply.ts";
 import { callToShow } from "./access.ts";
 import { answer, submitEdit, submitRejection } from "./answers.ts";
-import { detailsView, PAGE_ACTIONS } from "./details-view.ts";
+import { detailsView } from "./details-view.ts";
 import { editForm } from "./edit-form.ts";
 import { FORMS } from "./form.ts";
-import { openModal } from "./modal.ts";
 import { rejectForm } from "./reject-form.ts";
 import { answerForm } from "./submission.ts";
 
@@ -61,7 +61,7 @@ export function registerReview(app: App, ctx: SlackContext): void {
     openModal(ctx, click, () => details(click.user.id, id, 0)),
   );
 
-  for (const actionId of Object.values(PAGE_ACTIONS)) {
+  for (const actionId of [ACTIONS.previousPage, ACTIONS.nextPage]) {
     onClick(app, ctx, actionId, async (click, value) => {
       const { id = "", page = 0 } = decodePage(value) ?? {};
       const view = await details(click.user.id, id, page).catch((error) =>

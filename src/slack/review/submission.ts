@@ -1,12 +1,8 @@
 import type { ViewResponseAction } from "@slack/bolt";
-import { within } from "../../service/within.ts";
-import { acknowledged } from "../acknowledge.ts";
 import type { SlackContext } from "../context.ts";
-import { noticeView, type Origin, tellPrivately } from "../reply.ts";
+import { acknowledged, inTime } from "../interaction/acknowledge.ts";
+import { noticeView, type Origin, tellInModal } from "../interaction/reply.ts";
 import { cut, visible } from "../text.ts";
-
-/** Slack gives a submission three seconds to be answered. */
-const PATIENCE_MS = 2000;
 
 /** `done` closes the form; `errors` keep it open, by block id; `refused` replaces it with the reason. */
 export type Outcome = { done: string } | { errors: Record<string, string> } | { refused: string };
@@ -20,8 +16,8 @@ export async function answerForm(
   ack: Ack,
   work: Promise<Outcome>,
 ): Promise<void> {
-  const early = (await within(PATIENCE_MS, work))?.value;
-  if (early) return acknowledged(ctx, ack(response(early)));
+  const early = await inTime(work);
+  if (early !== "late") return acknowledged(ctx, ack(response(early)));
 
   // The work goes on whether or not Slack hears this, so its outcome must still be told.
   await acknowledged(
@@ -31,12 +27,7 @@ export async function answerForm(
       view: noticeView("Still checking. The answer will appear here."),
     }),
   );
-  const text = inWords(await work);
-  try {
-    await ctx.client.views.update({ view_id: origin.view?.id ?? "", view: noticeView(text) });
-  } catch {
-    await tellPrivately(ctx, { user: origin.user }, text);
-  }
+  await tellInModal(ctx, origin, inWords(await work));
 }
 
 function response(outcome: Outcome): ViewResponseAction | undefined {

@@ -2,7 +2,7 @@ import type { ModalView } from "@slack/types";
 import { within } from "../../service/within.ts";
 import type { SlackContext } from "../context.ts";
 import { classify } from "../failure.ts";
-import { explain, noticeView, type Origin, tellPrivately } from "../reply.ts";
+import { explain, modalMethod, noticeView, type Origin, tellPrivately } from "./reply.ts";
 
 /** A click's trigger lives three seconds, of which the trips to and from Slack need their share. */
 const PATIENCE_MS = 800;
@@ -20,9 +20,11 @@ export async function openModal(
   const early = (await within(PATIENCE_MS, built))?.value;
   if (typeof early === "string") return tellPrivately(ctx, click, early);
   try {
-    const method = click.view?.type === "modal" ? "push" : "open";
     const trigger_id = click.trigger_id ?? "";
-    const opened = await ctx.client.views[method]({ trigger_id, view: early ?? noticeView("Loading…") });
+    const opened = await ctx.client.views[modalMethod(click)]({
+      trigger_id,
+      view: early ?? noticeView("Loading…"),
+    });
     if (early) return;
     const late = await built;
     const view = typeof late === "string" ? noticeView(late) : late;

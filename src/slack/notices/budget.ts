@@ -5,16 +5,14 @@ import { type Amounts, formatMeasure, MEASURES } from "../../budgets/meter.ts";
 import { getMeter } from "../../budgets/queries.ts";
 import type { Orm } from "../../db/database.ts";
 import { auditEntries } from "../../ledger/schema.ts";
-import type { SlackContext } from "../context.ts";
-import { context, cut, type Drawing, date, dateLeaf, leaf, line, mrkdwn, richText } from "../text.ts";
-import { grantButton } from "./buttons.ts";
+import { grantButton } from "../on-call/buttons.ts";
+import { context, cut, type Drawing, date, dateLeaf, leaf, line, listed, mrkdwn, richText } from "../text.ts";
 
 type Grant = Extract<Entry, { type: "budget_grant" }>;
 
-export async function drawBudgetNotice({ core }: SlackContext, entry: Entry): Promise<Drawing> {
-  if (entry.type !== "budget_stop") throw new TypeError(`a budget notice cannot show a ${entry.type} entry`);
+export async function drawBudgetNotice(orm: Orm, entry: Entry & { type: "budget_stop" }): Promise<Drawing> {
   const { data, seq } = entry;
-  const meter = await getMeter(core.db.orm, data.meter);
+  const meter = await getMeter(orm, data.meter);
   const isSpent = meter?.stop?.seq === seq;
   const title = `${isSpent ? "💸 " : ""}Out of budget: ${spender(entry.agent ?? "an agent", data)}`;
   const summary = richText(line(leaf(title, { bold: true })), line(cut(data.reason, 600)));
@@ -32,7 +30,7 @@ export async function drawBudgetNotice({ core }: SlackContext, entry: Entry): Pr
     ];
     return { text: "An agent has run out of budget.", blocks };
   }
-  const grant = await grantAfter(core.db.orm, seq);
+  const grant = await grantAfter(orm, seq);
   const outcome = grant
     ? line(
         `✅ ${cut(grant.data.name, 80)} granted ${listAmounts(grant.data.granted)} more, `,
@@ -52,9 +50,7 @@ function spender(agent: string, { kind, subject = "" }: EntryData["budget_stop"]
 
 function listAmounts(amounts: Amounts): string {
   const given = MEASURES.filter((measure) => amounts[measure] !== undefined);
-  return new Intl.ListFormat("en-GB").format(
-    given.map((measure) => formatMeasure(measure, amounts[measure])),
-  );
+  return listed(given.map((measure) => formatMeasure(measure, amounts[measure])));
 }
 
 /** The grant that answered a stop. Quotes inside an entry's strings are escaped, so no value can match. */

@@ -1,9 +1,10 @@
-import type { KnownBlock, ModalView } from "@slack/types";
-import { Refusal } from "../errors.ts";
-import type { SlackContext } from "./context.ts";
-import { plain, section } from "./text.ts";
+import type { ModalView } from "@slack/types";
+import { Refusal } from "../../errors.ts";
+import type { SlackContext } from "../context.ts";
+import { type Drawing, plain, section } from "../text.ts";
 
 const RESPONSE_TIMEOUT_MS = 5000;
+const NOTIFICATION = "Countersign has an answer for you.";
 
 /** Bolt's `body` of a click, a submission or a slash command. */
 export interface Origin {
@@ -22,6 +23,11 @@ export function noticeView(text: string, title = "Countersign"): ModalView {
   return { type: "modal", title: plain(title, 24), close: plain("Close"), blocks: [section(plain(text))] };
 }
 
+/** A click inside a modal stacks the next on top of it. Opening one would replace it. */
+export function modalMethod({ type, view }: Origin): "push" | "open" {
+  return type === "block_actions" && view?.type === "modal" ? "push" : "open";
+}
+
 /** What to tell a person whose action threw. Anything but a refusal is reported too. */
 export function explain(ctx: SlackContext, error: unknown, doing: string): string {
   if (error instanceof Refusal) return error.message;
@@ -30,11 +36,17 @@ export function explain(ctx: SlackContext, error: unknown, doing: string): strin
 }
 
 /**
- * Shows plain text to the one person who acted: under the message or command, or in a modal over Home or
+ * Shows an answer to the one person who acted: under the message or command, or in a modal over Home or
  * another modal, and failing those in a direct message. Never throws.
  */
-export async function tellPrivately(ctx: SlackContext, origin: Origin, text: string): Promise<void> {
-  for (const attempt of waysToTell(ctx, origin, text)) {
+export async function tellPrivately(
+  ctx: SlackContext,
+  origin: Origin,
+  answer: string | Drawing,
+): Promise<void> {
+  const message =
+    typeof answer === "string" ? { text: NOTIFICATION, blocks: [section(plain(answer))] } : answer;
+  for (const attempt of waysToTell(ctx, origin, message)) {
     try {
       await attempt();
       return;
@@ -44,18 +56,28 @@ export async function tellPrivately(ctx: SlackContext, origin: Origin, text: str
   }
 }
 
-function waysToTell({ client }: SlackContext, origin: Origin, text: string): (() => Promise<unknown>)[] {
+/** Shows how a slow submission ended in its modal, or in a direct message if the person has closed that. */
+export async function tellInModal(
+  ctx: SlackContext,
+  { user, view }: Origin,
+  text: string,
+  title?: string,
+): Promise<void> {
+  await ctx.client.views
+    .update({ view_id: view?.id ?? "", view: noticeView(text, title) })
+    .catch(() => tellPrivately(ctx, { user }, text));
+}
+
+function waysToTell({ client }: SlackContext, origin: Origin, message: Drawing): (() => Promise<unknown>)[] {
   const { response_url, trigger_id, view } = origin;
   const user = origin.user?.id ?? origin.user_id;
   const channel = origin.channel?.id ?? origin.channel_id;
-  const blocks: KnownBlock[] = [section(plain(text))];
-  const message = { text: "Countersign has an answer for you.", blocks };
   const ways: (() => Promise<unknown>)[] = [];
   if (response_url) ways.push(() => respond(response_url, message));
   if (user && channel) ways.push(() => client.chat.postEphemeral({ channel, user, ...message }));
   if (view && trigger_id) {
-    const method = view.type === "modal" && origin.type === "block_actions" ? "push" : "open";
-    ways.push(() => client.views[method]({ trigger_id, view: noticeView(text) }));
+    const notice = { ...noticeView(message.text), blocks: message.blocks };
+    ways.push(() => client.views[modalMethod(origin)]({ trigger_id, view: notice }));
   }
   if (user) {
     const quiet = { unfurl_links: false, unfurl_media: false };
@@ -64,7 +86,8 @@ function waysToTell({ client }: SlackContext, origin: Origin, text: string): (()
   return ways;
 }
 
-async function respond(url: string, message: object): Promise<void> {
+/** Bolt's own `respond` has no timeout. */
+async function respond(url: string, message: Drawing): Promise<void> {
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json" },

@@ -1,7 +1,7 @@
 import type { Policy } from "../../policy/types.ts";
+import { isPerson } from "../outbox/message.ts";
+import type { Notice } from "../outbox/notices.ts";
 import { escaped } from "../text.ts";
-import { isPerson } from "./message.ts";
-import type { Notice } from "./notices.ts";
 
 const INVITE = "type `/invite @Countersign` there";
 const MOVE = "name another channel in the policy and reload it";

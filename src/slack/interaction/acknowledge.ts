@@ -1,5 +1,15 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
-import type { SlackContext } from "./context.ts";
+import { within } from "../../service/within.ts";
+import type { SlackContext } from "../context.ts";
+
+/** Slack allows 3 s, of which the way here and back takes some. */
+const ACK_WITHIN_MS = 2000;
+
+/** The result if it comes in time to go in the acknowledgement. Otherwise `work` carries on. */
+export async function inTime<T>(work: Promise<T>): Promise<T | "late"> {
+  const early = await within(ACK_WITHIN_MS, work);
+  return early ? early.value : "late";
+}
 
 /** Never throws: what a person asked for counts even if the socket closed before it could be acknowledged. */
 export async function acknowledged(ctx: SlackContext, sending: Promise<void> | undefined): Promise<void> {

@@ -1,9 +1,12 @@
 import type { KnownBlock } from "@slack/types";
 import type { Call } from "../../approvals/call.ts";
 import type { Entry } from "../../audit/entry.ts";
+import type { Orm } from "../../db/database.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import { getKill, unreportedCalls } from "../../kills/queries.ts";
-import type { SlackContext } from "../context.ts";
+import { resumeButton } from "../on-call/buttons.ts";
+import { withinBytes } from "../on-call/fit.ts";
+import { halter, targetName } from "../on-call/order.ts";
 import {
   context,
   cut,
@@ -17,8 +20,6 @@ import {
   plural,
   richText,
 } from "../text.ts";
-import { halter, resumeButton, targetName } from "./buttons.ts";
-import { withinBytes } from "./fit.ts";
 
 const MOST_UNREPORTED = 10;
 const UNREPORTED_BYTES = 4000;
@@ -32,11 +33,10 @@ const SCOPE_NAMES = {
   all: "everything",
 };
 
-export async function drawKillNotice({ core }: SlackContext, entry: Entry): Promise<Drawing> {
-  if (entry.type !== "kill_complete") throw new TypeError(`a kill notice cannot show a ${entry.type} entry`);
+export async function drawKillNotice(orm: Orm, entry: Entry & { type: "kill_complete" }): Promise<Drawing> {
   const { data } = entry;
   // A kill's row is reused when its target is halted anew, which takes a resume first.
-  const kill = await getKill(core.db.orm, entry.id ?? "");
+  const kill = await getKill(orm, entry.id ?? "");
   const inForce = kill && !kill.resumed ? kill : undefined;
   const who = kill ? halter(kill) : cut(data.name, 80);
 
@@ -52,7 +52,7 @@ export async function drawKillNotice({ core }: SlackContext, entry: Entry): Prom
     context(plain(`Halted by ${who}`), mrkdwn(date(kill?.at ?? Date.parse(entry.at)))),
   ];
   if (inForce) {
-    const unreported = await unreportedCalls(core.db.orm, inForce, MOST_UNREPORTED + 1);
+    const unreported = await unreportedCalls(orm, inForce, MOST_UNREPORTED + 1);
     blocks.push(drawUnreported(unreported, data), { type: "actions", elements: [resumeButton(inForce)] });
     return { text: `Halted ${SCOPE_NAMES[data.scope]}.`, blocks };
   }
@@ -83,14 +83,12 @@ function drawUnreported(calls: readonly Call[], target: KillTarget): KnownBlock 
   );
 }
 
-export async function drawResumeNotice(_ctx: SlackContext, entry: Entry): Promise<Drawing> {
-  if (entry.type !== "resume") throw new TypeError(`a resume notice cannot show a ${entry.type} entry`);
-  const { data } = entry;
+export function drawResumeNotice({ data, at }: Entry & { type: "resume" }): Drawing {
   return {
     text: `Resumed ${SCOPE_NAMES[data.scope]}.`,
     blocks: [
       richText(line(leaf(`✅ ${cut(data.name, 80)} resumed ${targetName(data)}`, { bold: true }))),
-      context(mrkdwn(`${date(Date.parse(entry.at))} · Cancelled requests stay cancelled.`)),
+      context(mrkdwn(`${date(Date.parse(at))} · Cancelled requests stay cancelled.`)),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { onClick } from "../../../src/slack/acknowledge.ts";
+import { onClick } from "../../../src/slack/interaction/acknowledge.ts";
 
 test("a click is handled though its acknowledgement fails", async () => {
   const [app, ctx, handle] = [{ action: vi.fn() }, { report: vi.fn() }, vi.fn()];
