@@ -62,6 +62,21 @@ tools: { constructor: { args: { card: { type: string, exempt: [credit_card] } } 
   });
 });
 
+const usd = { type: "money", currency: "USD" };
+const amounts = { amount: { ...usd, ask_above: 50 }, tip: usd };
+const to = { type: "email", allowed_domains: ["acme.com"] };
+
+test.each([
+  [{ risk: "money", args: amounts }, ["tip has no ask_above, unlike amount"]],
+  [{ risk: "external", args: { to, cc: { type: "list", items: { type: "email" } } } }, ["cc[] has no list"]],
+  [{ risk: "money", args: amounts, otherwise: "ask" }, []],
+  [{ risk: "write", args: amounts }, []],
+  [{ risk: "money", args: { amount: usd, tip: usd } }, []],
+  [{ risk: "external", args: { to, cc: to, ...amounts } }, []],
+])("an unbounded argument beside a bounded one: %j warns of %j", (tool, warnings) => {
+  expect(policyWith(tool).warnings).toEqual(warnings.map((text) => expect.stringContaining(text)));
+});
+
 test("a key belongs to one holder, and a pasted key is not echoed", () => {
   const { key, hash } = generateKey();
   expect(hashKey(key)).toBe(hash);

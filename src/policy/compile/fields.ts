@@ -125,7 +125,11 @@ function directory(written: string, place: Place): string {
   return posix.resolve("/", written);
 }
 
-export function holdsMoney(field: Field): boolean {
-  const inner = field.items ? [field.items] : [...(field.fields?.values() ?? [])];
-  return field.type === "money" || inner.some(holdsMoney);
+/** The fields that hold a single value, at any depth. */
+export function leavesOf(fields: ReadonlyMap<string, Field> | null | undefined): Field[] {
+  const leaves = (field: Field): Field[] => {
+    if (field.items) return leaves(field.items);
+    return field.fields ? leavesOf(field.fields) : [field];
+  };
+  return [...(fields?.values() ?? [])].flatMap(leaves);
 }

@@ -3,8 +3,8 @@ import type { Declared } from "../cel/references.ts";
 import { compileTemplate } from "../cel/template.ts";
 import type { Place } from "../file/place.ts";
 import type { RuleFile, ToolFile } from "../file/tool-schema.ts";
-import type { Limit, Review, Rule, Tool } from "../types.ts";
-import { compileFields, holdsMoney } from "./fields.ts";
+import type { Field, Limit, Review, Rule, Tool } from "../types.ts";
+import { compileFields, leavesOf } from "./fields.ts";
 import { compileLookup } from "./lookups.ts";
 import { checkDefined } from "./names.ts";
 
@@ -34,6 +34,7 @@ export function compileTool(name: string, file: ToolFile, reviews: Reviews, plac
   if ((asksByDefault && !reviews.has(review)) || rules.some(asksNobody)) {
     place.warn(`a ${name} call that needs a review will be denied`, "define reviews.default");
   }
+  if (!file.otherwise) warnOfUnbounded(file.risk, leavesOf(args), place.at("args"));
   return {
     ...declared,
     risk: file.risk,
@@ -43,13 +44,27 @@ export function compileTool(name: string, file: ToolFile, reviews: Reviews, plac
     lookups: Object.entries(file.lookups).map(([fact, lookup]) =>
       compileLookup(fact, lookup, declared, place.at("lookups", fact)),
     ),
-    takesMoney: [...(args?.values() ?? []), ...(facts?.values() ?? [])].some(holdsMoney),
+    takesMoney: [...leavesOf(args), ...leavesOf(facts)].some((field) => field.type === "money"),
     summary: file.summary === undefined ? null : compileTemplate(file.summary, declared, place.at("summary")),
     review,
     otherwise: file.otherwise ?? null,
     rules,
     limits: [],
   };
+}
+
+/** `risk` allows a call for its bounded argument, which says nothing of a `tip` or a `cc` beside it. */
+function warnOfUnbounded(risk: Tool["risk"], args: Field[], place: Place): void {
+  if (risk !== "money" && risk !== "external") return;
+  const types = risk === "money" ? ["money"] : ["email", "url"];
+  const alike = args.filter((field) => types.includes(field.type));
+  const isBounded = (field: Field): boolean => (field.askAbove ?? field.hosts) !== undefined;
+  const bounded = alike.find(isBounded);
+  if (!bounded) return;
+  const bound = risk === "money" ? "ask_above" : "list of allowed destinations";
+  for (const { label } of alike.filter((field) => !isBounded(field))) {
+    place.warn(`${label} has no ${bound}, unlike ${bounded.label}`, "give it one, or set otherwise");
+  }
 }
 
 function compileRule(
