@@ -1,11 +1,10 @@
 import type { LanguageModel, ModelMessage, Tool, ToolApprovalResponse, ToolSet } from "ai";
-import { CountersignError } from "../client/errors.ts";
 import type { Run } from "../client/run.ts";
 import type { JsonObject } from "../json/value.ts";
 import { chargedModel } from "./ai-sdk/model.ts";
 import { guardedTool } from "./ai-sdk/tool.ts";
 import { haltable, type ModelStepOptions } from "./model-steps.ts";
-import { type ProposedCall, pendingAmong, type ToolCallOptions } from "./tool-calls.ts";
+import { ownApprovalRefusal, type ProposedCall, pendingAmong, type ToolCallOptions } from "./tool-calls.ts";
 
 export type { TokenUse } from "./model-steps.ts";
 export type { ProposedCall } from "./tool-calls.ts";
@@ -43,12 +42,7 @@ export function countersigned<Tools extends ToolSet>(
 }
 
 function approval(run: Run, name: string, tool: Tool, options: ToolCallOptions): Approval {
-  if (tool.needsApproval) {
-    throw new CountersignError(
-      "invalid",
-      `With pause, the policy decides when ${name} needs approval: remove its needsApproval`,
-    );
-  }
+  if (tool.needsApproval) throw ownApprovalRefusal(name);
   return async (input, { toolCallId }) => {
     const pending = await pendingAmong(
       run,

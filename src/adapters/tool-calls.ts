@@ -1,9 +1,9 @@
 // What every framework's adapter does with a tool call.
 import type { Evidence } from "../api/contract.ts";
-import type { Call, Execute, Reporting } from "../client/call.ts";
-import { isBadProposal } from "../client/errors.ts";
-import { denialNotice, editNotice } from "../client/for-model.ts";
-import type { Outcome, Pending } from "../client/outcome.ts";
+import type { Call, Execute, Reporting } from "../client/calls/call.ts";
+import { denialNotice, editNotice } from "../client/calls/for-model.ts";
+import type { Outcome, Pending } from "../client/calls/outcome.ts";
+import { CountersignError, isBadProposal } from "../client/errors.ts";
 import type { Run } from "../client/run.ts";
 import type { JsonObject } from "../json/value.ts";
 
@@ -74,6 +74,14 @@ export async function pendingAmong(
     ),
   );
   return verdicts.filter((verdict): verdict is Pending => verdict?.status === "pending");
+}
+
+/** `resume` answers every interruption of a guarded tool, so it would also give the approval that the tool wanted. */
+export function ownApprovalRefusal(tool: string): CountersignError {
+  return new CountersignError(
+    "invalid",
+    `With pause, the policy decides when ${tool} needs approval: remove its needsApproval`,
+  );
 }
 
 function withContext(call: ProposedCall, { facts, evidence, metadata }: ToolCallOptions): Call<JsonObject> {

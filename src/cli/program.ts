@@ -7,29 +7,34 @@ import { printable } from "./terminal.ts";
 
 /** In the order of the help. Only the one that was typed is loaded. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
-  demo: async () => (await import("./demo.ts")).demoCommand(),
-  init: async () => (await import("./init.ts")).initCommand(),
-  key: async () => (await import("./key.ts")).keyCommand(),
-  doctor: async () => withEnvFile((await import("./doctor.ts")).doctorCommand()),
-  serve: async () => withEnvFile((await import("./serve.ts")).serveCommand()),
-  kill: async () => withEnvFile((await import("./kill.ts")).killCommand()),
-  resume: async () => withEnvFile((await import("./resume.ts")).resumeCommand()),
-  pending: async () => withEnvFile((await import("./pending.ts")).pendingCommand()),
-  approve: async () => withEnvFile((await import("./review.ts")).approveCommand()),
-  reject: async () => withEnvFile((await import("./review.ts")).rejectCommand()),
-  settle: async () => withEnvFile((await import("./settle.ts")).settleCommand()),
-  grant: async () => withEnvFile((await import("./grant.ts")).grantCommand()),
+  demo: async () => (await import("./commands/demo.ts")).demoCommand(),
+  init: async () => (await import("./commands/init.ts")).initCommand(),
+  key: async () => (await import("./commands/key.ts")).keyCommand(),
+  doctor: async () => withEnvFile((await import("./commands/doctor.ts")).doctorCommand()),
+  serve: async () => withEnvFile((await import("./commands/serve.ts")).serveCommand()),
+  kill: async () => withEnvFile((await import("./commands/kill.ts")).killCommand()),
+  resume: async () => withEnvFile((await import("./commands/resume.ts")).resumeCommand()),
+  pending: async () => withEnvFile((await import("./commands/pending.ts")).pendingCommand()),
+  approve: async () => withEnvFile((await import("./commands/review.ts")).approveCommand()),
+  reject: async () => withEnvFile((await import("./commands/review.ts")).rejectCommand()),
+  settle: async () => withEnvFile((await import("./commands/settle.ts")).settleCommand()),
+  grant: async () => withEnvFile((await import("./commands/grant.ts")).grantCommand()),
   policy: async () =>
-    (await import("./policy.ts"))
+    (await import("./commands/policy.ts"))
       .policyCommand()
-      .addCommand(withEnvFile((await import("./replay.ts")).replayCommand())),
-  audit: async () => withEnvFile((await import("./audit.ts")).auditCommand()),
-  stats: async () => withEnvFile((await import("./stats.ts")).statsCommand()),
-  database: async () => withEnvFile((await import("./database.ts")).databaseCommand()),
+      .addCommand(withEnvFile((await import("./commands/replay.ts")).replayCommand())),
+  audit: async () => withEnvFile((await import("./commands/audit.ts")).auditCommand()),
+  stats: async () => withEnvFile((await import("./commands/stats.ts")).statsCommand()),
+  database: async () => withEnvFile((await import("./commands/database.ts")).databaseCommand()),
   // These two act for an agent, which must not pick up the operator's key from an env file.
-  mcp: async () => (await import("./mcp.ts")).mcpCommand(),
+  mcp: async () => (await import("./commands/mcp.ts")).mcpCommand(),
   // Listed for the help. main.ts runs it.
-  hook: async () => new Command("hook").description("A Claude Code hook that asks before each tool call"),
+  hook: async () => {
+    const { USAGE } = await import("../hook/flags.ts");
+    return new Command("hook")
+      .description("A Claude Code hook that asks before each tool call")
+      .configureHelp({ formatHelp: () => USAGE });
+  },
 };
 
 /** The flag is not `--env-file`, which Node takes for itself even after the script's name. */
@@ -41,7 +46,7 @@ function withEnvFile(command: Command): Command {
     .hook("preAction", () => loadEnvFile(command.opts<{ env?: string }>().env, process.env));
 }
 
-async function program(typed = ""): Promise<Command> {
+export async function program(typed = ""): Promise<Command> {
   const root = new Command("countersign")
     .description("Approve and stop AI agents' actions from Slack")
     .version(VERSION, "-V, --version", "Print the version")
@@ -55,6 +60,10 @@ async function program(typed = ""): Promise<Command> {
 }
 
 export async function run(argv: string[]): Promise<void> {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // The reader has had enough, as `head` does. The command still ends with its own exit code.
+    if (error.code !== "EPIPE") throw error;
+  });
   try {
     await (await program(argv[2])).parseAsync(argv);
   } catch (error) {

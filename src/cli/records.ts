@@ -1,22 +1,11 @@
 // Stored calls as a terminal shows them. Print the lines with `say`: they hold agents' text.
 import type { DecisionRecord } from "../api/contract.ts";
 import { undecorated } from "../slack/on-call/words.ts";
-import { printable } from "./terminal.ts";
 
 const BRIEF_LENGTH = 200;
 
 export function pathOf(id: string): string {
   return `/v1/decisions/${encodeURIComponent(undecorated(id.trim()))}`;
-}
-
-/** JSON Lines that parse back to the same values, with what a terminal would act on escaped. */
-export function sayJson(...values: unknown[]): void {
-  const escaped = (char: string): string =>
-    printable(char) === char
-      ? char
-      : char.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const lines = values.map((value) => `${JSON.stringify(value).replace(/[^ -~]/gu, escaped)}\n`);
-  process.stdout.write(lines.join(""));
 }
 
 function cut(text: string): string {

@@ -9,3 +9,13 @@ export function printable(text: string): string {
 export function say(...lines: string[]): void {
   process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(""));
 }
+
+/** JSON Lines that parse back to the same values, with what a terminal would act on escaped. */
+export function sayJson(...values: unknown[]): void {
+  const escaped = (char: string): string =>
+    printable(char) === char
+      ? char
+      : char.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const lines = values.map((value) => `${JSON.stringify(value).replace(/[^ -~]/gu, escaped)}\n`);
+  process.stdout.write(lines.join(""));
+}

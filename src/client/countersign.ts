@@ -1,10 +1,10 @@
 import type { AgentAnswer } from "../api/contract.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 import { messageOf } from "./errors.ts";
-import { Halting } from "./halting.ts";
+import { Halting } from "./halts/halting.ts";
+import { Watcher } from "./halts/watcher.ts";
 import { identify, type RunOptions } from "./identity.ts";
 import { Run } from "./run.ts";
-import { Watcher } from "./watcher.ts";
 
 // Three of the service's heartbeats.
 const DEFAULT_SILENCE_MS = 15_000;

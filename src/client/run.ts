@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { DecisionRecord, StepAnswer, StepRequest } from "../api/contract.ts";
-import type { Call, CallOptions, Execute, GuardedTool, Reporting, ToolOptions } from "./call.ts";
-import { cancel, type Patience } from "./decisions.ts";
+import type { Call, CallOptions, Execute, GuardedTool, Reporting, ToolOptions } from "./calls/call.ts";
+import { cancel, type Patience } from "./calls/decisions.ts";
+import { checkCall, executeCall, type RunScope } from "./calls/execution.ts";
+import type { Denied, Outcome, Pending, Ready } from "./calls/outcome.ts";
 import { CountersignError, type RunHalted } from "./errors.ts";
-import { checkCall, executeCall, type RunScope } from "./execution.ts";
-import type { Denied, Outcome, Pending, Ready } from "./outcome.ts";
 
 /** One model step: a model that the policy prices with both counts, or its cost. */
 export type Step = {

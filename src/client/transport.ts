@@ -1,6 +1,7 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { isObject } from "../json/value.ts";
 import { CountersignError, type FailureKind, messageOf } from "./errors.ts";
+import { parseLoosely } from "./loose-json.ts";
 
 const DEFAULT_URL = "http://127.0.0.1:7878";
 const PROBLEM_PREFIX = "urn:countersign:";
@@ -123,11 +124,7 @@ async function readJson(response: IncomingMessage): Promise<unknown> {
     });
     response.on("end", () => resolve(received)).on("error", reject);
   });
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseLoosely(text);
 }
 
 function failure(endpoint: Endpoint, error: unknown, signal: AbortSignal | undefined): unknown {

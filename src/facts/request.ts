@@ -5,6 +5,7 @@ import type { Lookup } from "../policy/types.ts";
 export class LookupFailure extends Error {}
 
 const LONGEST_VALUE = 1024;
+const VARIABLE = /\$\{(\w+)\}/g;
 // URL parsers resolve these even when they are percent-encoded, so no escaping makes them data.
 const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?=\/|$)/i;
 
@@ -31,11 +32,22 @@ function escaped(part: Expression, scope: Scope): string {
   return encodeURIComponent(text);
 }
 
+/** The environment variables that its headers name. */
+export function variablesOf(lookup: Lookup): string[] {
+  return Object.values(lookup.headers).flatMap((template) =>
+    [...template.matchAll(VARIABLE)].map(([, name = ""]) => name),
+  );
+}
+
+export function fitsHeader(value: string): boolean {
+  return !/[^\t -~]/.test(value);
+}
+
 export function headersFor(lookup: Lookup): Headers {
   const headers = new Headers({ accept: "application/json" });
   for (const [name, template] of Object.entries(lookup.headers)) {
-    const value = template.replace(/\$\{(\w+)\}/g, (_whole, variable: string) => fromEnvironment(variable));
-    if (/[^\t -~]/.test(value)) throw new LookupFailure(`its ${name} header is not one line of ASCII`);
+    const value = template.replace(VARIABLE, (_whole, variable: string) => fromEnvironment(variable));
+    if (!fitsHeader(value)) throw new LookupFailure(`its ${name} header is not one line of ASCII`);
     headers.set(name, value);
   }
   return headers;

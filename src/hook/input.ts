@@ -1,10 +1,27 @@
 import type { DecisionRequest } from "../api/contract.ts";
+import { parseLoosely } from "../client/loose-json.ts";
 import { isObject, type Json, type JsonObject } from "../json/value.ts";
 
 /** The parts of Claude Code's hook input that name a tool call. */
 export interface ToolUse {
   sessionId: string;
   toolUseId: string;
+}
+
+export function readInput(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let text = "";
+    process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
+      text += chunk;
+    });
+    process.stdin.on("end", () => resolve(text)).on("error", reject);
+  });
+}
+
+export function parseInput(text: string): JsonObject {
+  const input = parseLoosely(text);
+  if (isObject(input)) return input;
+  throw new Error("the hook's input is not a JSON object");
 }
 
 export function toolUseOf(input: JsonObject): ToolUse {

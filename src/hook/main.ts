@@ -1,11 +1,12 @@
 // Runs before every tool call, so it imports as little as it can.
+
+import { claim, report } from "../client/calls/decisions.ts";
 import { Connection } from "../client/connection.ts";
-import { claim, report } from "../client/decisions.ts";
 import { messageOf } from "../client/errors.ts";
-import { isObject, type JsonObject } from "../json/value.ts";
+import type { JsonObject } from "../json/value.ts";
 import { forgetSession, rememberClaim, takeClaim } from "./claims.ts";
 import { type HookFlags, parseFlags, USAGE } from "./flags.ts";
-import { requestOf, textOf, toolUseOf } from "./input.ts";
+import { parseInput, readInput, requestOf, textOf, toolUseOf } from "./input.ts";
 import { deny, outputFor } from "./output.ts";
 
 // Claude Code lets the call through on any other failure, its own timeout included.
@@ -88,26 +89,6 @@ async function afterTool(input: JsonObject, outcome: "succeeded" | "failed"): Pr
 function timeLeft({ timeoutMs }: HookFlags, margins: number): number {
   const marginMs = Math.min(MAX_MARGIN_MS, timeoutMs / 8);
   return Math.max(1, timeoutMs - margins * marginMs - process.uptime() * 1000);
-}
-
-function readInput(): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let text = "";
-    process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
-      text += chunk;
-    });
-    process.stdin.on("end", () => resolve(text)).on("error", reject);
-  });
-}
-
-function parseInput(text: string): JsonObject {
-  try {
-    const input: unknown = JSON.parse(text);
-    if (isObject(input)) return input;
-  } catch {
-    // The parser's own message would quote the input.
-  }
-  throw new Error("the hook's input is not a JSON object");
 }
 
 function block(cause: unknown): never {

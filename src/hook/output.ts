@@ -1,5 +1,5 @@
 import type { DecisionAnswer } from "../api/contract.ts";
-import { denialNotice, editNotice } from "../client/for-model.ts";
+import { denialNotice, editNotice } from "../client/calls/for-model.ts";
 import type { JsonObject } from "../json/value.ts";
 
 /** What `PreToolUse` prints for a verdict. Anything but `allow` blocks the call. */

@@ -1,5 +1,6 @@
 // Reading JSON-RPC from the client so that the proxy and the server cannot disagree on what it says.
 import { messageOf } from "../client/errors.ts";
+import { parseLoosely } from "../client/loose-json.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { countMembers, parseExactly } from "./exact-json.ts";
 
@@ -70,15 +71,6 @@ function readCall(id: RequestId, line: string): ToolCall {
     throw new Error("A tool call must give its name and arguments once");
   }
   return { id, tool: name, args, params };
-}
-
-/** Undefined when the line is not JSON. */
-export function parseLoosely(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }
 
 export function errorLine(id: RequestId | null, code: number, message: string): string {

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { messageOf } from "../client/errors.ts";
-import { splitLines } from "../client/event-stream.ts";
 import type { Countersign } from "../client/index.ts";
+import { splitLines } from "../client/lines.ts";
 import { isObject } from "../json/value.ts";
 import { errorLine, INTERNAL_ERROR, INVALID_REQUEST, type RequestId, readIncoming } from "./messages.ts";
 import { type GateOptions, ToolGate } from "./tool-gate.ts";

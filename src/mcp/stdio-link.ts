@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { messageOf } from "../client/errors.ts";
-import { splitLines } from "../client/event-stream.ts";
+import { splitLines } from "../client/lines.ts";
 import { Refusal } from "../errors.ts";
 import type { Link } from "./upstream.ts";
 

@@ -1,5 +1,6 @@
+import { parseLoosely } from "../client/loose-json.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
-import { parseLoosely, type RequestId } from "./messages.ts";
+import type { RequestId } from "./messages.ts";
 
 /** A way to reach the guarded server, one JSON-RPC message at a time. */
 export interface Link {

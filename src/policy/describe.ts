@@ -1,17 +1,10 @@
-import type { Json, JsonObject } from "../json/value.ts";
+import type { Json } from "../json/value.ts";
+import type { Scope } from "./cel/expression.ts";
 import { formatValue, inline } from "./format.ts";
 import type { Policy } from "./types.ts";
 
-type DescribedCall = {
-  agent: string;
-  tool: string;
-  user: string | undefined;
-  args: JsonObject;
-  facts: JsonObject;
-};
-
 /** The action in plain words. Pass the masked values: they are written out. */
-export function summarize(policy: Policy, call: DescribedCall): string {
+export function summarize(policy: Policy, call: Omit<Scope, "now">): string {
   const template = policy.tools.get(call.tool)?.summary;
   if (template) return template({ ...call, now: undefined });
   return `Run ${inline(call.tool)}${call.user === undefined ? "" : ` for ${inline(call.user)}`}`;

@@ -47,7 +47,7 @@ export interface Agent {
 export type Allowance = Partial<Record<"steps" | "usd" | "tokens" | "calls" | "seconds", bigint>>;
 
 /** In 10^-12 dollars a token. */
-export type ModelPrice = { input: bigint; output: bigint };
+type ModelPrice = { input: bigint; output: bigint };
 
 export type Operator = { name: string; slackUser: string | null; email: string | null };
 
@@ -68,7 +68,7 @@ export interface Review extends Roster {
   escalate: { to: string; afterMs: number } | null;
 }
 
-export type Risk = "read" | "write" | "money" | "external" | "destructive";
+type Risk = "read" | "write" | "money" | "external" | "destructive";
 
 export interface Tool {
   name: string;
@@ -173,7 +173,7 @@ export interface Webhook {
   events: readonly (typeof WEBHOOK_EVENTS)[number][];
 }
 
-export interface AuditSettings {
+interface AuditSettings {
   checkpointEveryMs: number;
   /** Where checkpoints are posted; on-call's channel unless set. */
   channel: string | null;

@@ -24,10 +24,7 @@ export function liveReplicas(orm: Orm, now: number): Promise<Replica[]> {
 }
 
 /** The replicas' policies and since when they have differed, once that has lasted longer than a rollout. */
-export function disagreement(
-  live: Replica[],
-  now: number,
-): { policies: string[]; since: number } | undefined {
+function disagreement(live: Replica[], now: number): { policies: string[]; since: number } | undefined {
   const policies = [...new Set(live.map((replica) => replica.policy))].sort();
   const since = Math.max(...live.map((replica) => replica.since));
   return policies.length > 1 && now - since > ROLLOUT_MS ? { policies, since } : undefined;

@@ -59,7 +59,7 @@ export function dueDay(
     : undefined;
 }
 
-export function drawDigest(report: Report): Drawing {
+function drawDigest(report: Report): Drawing {
   const total = (figure: "calls" | "allowed" | "denied" | "asked"): number =>
     report.tools.reduce((sum, tool) => sum + tool[figure], 0);
   const volume =

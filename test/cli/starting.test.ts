@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { hashKey } from "../../src/policy/keys.ts";
 import { parsePolicy } from "../../src/policy/load.ts";
 import { emptyFolder } from "../setup/folder.ts";
-import { cli } from "../support/cli.ts";
+import { cli, spawnCli } from "../support/cli.ts";
 import { KEYS, setUp } from "../support/service.ts";
 
 const fails = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
@@ -15,6 +15,16 @@ it.each(["agent", "operator"])("makes an %s's key, with lines that load as a pol
   const key = /COUNTERSIGN_KEY=(\S+)/.exec(stdout)[1];
   const policy = parsePolicy(stdout.slice(stdout.indexOf(`${role}s:`)));
   expect(policy.keys.get(hashKey(key))).toEqual({ role, name: "night shift" });
+});
+
+it("ends quietly when its reader has gone", async () => {
+  const { child, ended } = spawnCli(["init", "--link"]);
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ code: 0, stderr: "" });
+});
+
+it("lists the hook's options under `help hook`", async () => {
+  expect((await cli(["help", "hook"])).stdout).toContain("--timeout <seconds>");
 });
 
 it("names the fix when the service cannot start", async () => {

@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { copyArguments } from "../../src/client/arguments.ts";
-import { parseEvents } from "../../src/client/event-stream.ts";
-import { ROOT } from "./processes.ts";
+import { copyArguments } from "../../src/client/calls/arguments.ts";
+import { parseEvents } from "../../src/client/halts/event-stream.ts";
 
 const cycle = {};
 cycle.self = cycle;
@@ -64,15 +62,16 @@ test("events are read the same however the stream is cut into chunks", async () 
   );
 });
 
-test.each(["client", "hook"])("the %s imports no package and none of the server", (folder) => {
-  const directory = join(ROOT, "src", folder);
-  const imports = readdirSync(directory).flatMap((file) =>
-    [
-      ...readFileSync(join(directory, file), "utf8").matchAll(
-        /^(?:import|export) (?!type)[^;]*? from "(.+)";/gm,
-      ),
-    ].map((match) => match[1]),
-  );
-  expect(imports.length).toBeGreaterThan(0);
-  expect(imports.filter((name) => !/^(node:|\.\/|\.\.\/(json|client)\/)/.test(name))).toEqual([]);
+test.each(["client/index.ts", "hook/main.ts"])("%s imports no package and none of the server", (entry) => {
+  const { metafile } = buildSync({
+    entryPoints: [`src/${entry}`],
+    bundle: true,
+    platform: "node",
+    // The hook loads the strict parser on demand.
+    external: ["../mcp/*"],
+    metafile: true,
+    write: false,
+  });
+  const outside = Object.keys(metafile.inputs).filter((path) => !/^src\/(client|hook)\//.test(path));
+  expect(outside).toEqual(["src/json/value.ts"]);
 });

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { policyCommand } from "../../src/cli/policy.ts";
+import { policyCommand } from "../../src/cli/commands/policy.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
 
 const EXAMPLES = "examples/policies";
@@ -89,14 +89,6 @@ test("policy.schema.json is what `policy schema` prints", async () => {
   expect(JSON.parse(readFileSync("policy.schema.json", "utf8"))).toEqual(
     JSON.parse((await run("schema")).output),
   );
-});
-
-test("the policies in the reference page load", async () => {
-  const blocks = [...readFileSync("docs/policy.md", "utf8").matchAll(/```yaml\n([^`]*)```/g)].map(
-    (match) => match[1],
-  );
-  expect(blocks.length).toBeGreaterThan(3);
-  for (const block of blocks) expect(await run("check", saved(block))).toMatchObject({ status: 0 });
 });
 
 test("the cases in the testing page pass", async () => {

@@ -99,7 +99,7 @@ describe("after a day's work", () => {
     ]);
     expect(table.stdout).toMatch(/^refund_order +44 +1 +42 +50% +5% +40% +5% +\d+ s +1\d min$/m);
     expect(table.stdout).toContain("40% of 40 requests were rejected");
-    expect(table.stdout.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect((table.stdout + json.stdout).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
     expect(JSON.parse(json.stdout).rules[0].asked).toBe(40);
   });
 });

@@ -36,12 +36,8 @@ export async function guardToolCall(
   );
   if ("refusal" in reply) return errorMessage(call, reply.refusal);
   const { result, notice } = reply;
-  if (notice)
-    messagesOf(result)
-      .filter((message) => message.tool_call_id === call.id)
-      .forEach((message) => {
-        addNotice(message, notice);
-      });
+  if (!notice) return result;
+  for (const message of messagesOf(result)) if (message.tool_call_id === call.id) addNotice(message, notice);
   return result;
 }
 

@@ -1,9 +1,8 @@
 import { type FunctionTool, invokeFunctionTool } from "@openai/agents";
 import { getFunctionToolDisplayName } from "@openai/agents/utils";
-import { CountersignError } from "../../client/errors.ts";
 import type { Run } from "../../client/run.ts";
 import { isObject, type JsonObject } from "../../json/value.ts";
-import { pendingAmong, runToolCall, type ToolCallOptions } from "../tool-calls.ts";
+import { ownApprovalRefusal, pendingAmong, runToolCall, type ToolCallOptions } from "../tool-calls.ts";
 
 // The SDK catches a tool's error before we see it, and by default returns these words instead.
 const DEFAULT_FAILURE = "An error occurred while running the tool.";
@@ -40,12 +39,7 @@ export function guardedTool(run: Run, tool: FunctionTool, options: ToolCallOptio
   };
 
   const needsApproval: FunctionTool["needsApproval"] = async (runContext, input, callId = "") => {
-    if (await tool.needsApproval(runContext, input, callId)) {
-      throw new CountersignError(
-        "invalid",
-        `With pause, the policy decides when ${name} needs approval: remove its needsApproval`,
-      );
-    }
+    if (await tool.needsApproval(runContext, input, callId)) throw ownApprovalRefusal(name);
     const pending = await pendingAmong(
       run,
       [{ tool: name, args: input as unknown as JsonObject, callId }],

@@ -1,4 +1,5 @@
 import { messageOf } from "../../client/errors.ts";
+import { fitsHeader, variablesOf } from "../../facts/request.ts";
 import type { Policy } from "../../policy/types.ts";
 import { signersOf } from "../../webhooks/signing.ts";
 import { type Finding, failure, ok } from "./finding.ts";
@@ -22,7 +23,7 @@ export function* checkVariables(policy: Policy, env: NodeJS.ProcessEnv): Generat
     const denied = `every call of ${[...tools].join(", ")} is denied`;
     if (!value)
       yield failure(`${name} is not set and a look-up needs it, so ${denied}`, `Set ${name} in .env.`);
-    else if (/[^\t -~]/.test(value))
+    else if (!fitsHeader(value))
       yield failure(`${name} cannot go in a look-up's header, so ${denied}`, "Make it one line of ASCII.");
     else yield ok(`${name} is set, for look-ups`);
   }
@@ -32,8 +33,7 @@ export function* checkVariables(policy: Policy, env: NodeJS.ProcessEnv): Generat
 function lookupVariables(policy: Policy): Map<string, Set<string>> {
   const needs = new Map<string, Set<string>>();
   for (const tool of policy.tools.values()) {
-    const headers = tool.lookups.flatMap((lookup) => Object.values(lookup.headers)).join("\n");
-    for (const [, name = ""] of headers.matchAll(/\$\{(\w+)\}/g)) {
+    for (const name of tool.lookups.flatMap(variablesOf)) {
       needs.set(name, (needs.get(name) ?? new Set<string>()).add(tool.name));
     }
   }
