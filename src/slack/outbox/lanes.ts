@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { type Orm, rowsOf } from "../../db/database.ts";
 import { slackLanes } from "../schema.ts";
-import { PRIORITY, UPDATES } from "./message.ts";
+import { PRIORITY } from "./message.ts";
 
 /** A queue with something in it, and the priority of its first message. */
 export type Lane = { name: string; priority: number; paused: boolean; broken: boolean };
@@ -24,16 +24,6 @@ export function waitingLanes(orm: Orm, now: number): Promise<Lane[]> {
         select lane, priority, true, false from slack_messages
         where sleep_until > ${now} and lease is not null and priority = ${PRIORITY.kill}`,
   );
-}
-
-/**
- * The lanes to serve now. Channels also share a limit for the workspace, so while a kill notice waits no
- * other channel is posted to, unless that notice's own channel is broken.
- */
-export function lanesToServe(lanes: Lane[]): Lane[] {
-  const hasKill = (lane: Lane): boolean => lane.name !== UPDATES && lane.priority === PRIORITY.kill;
-  const killWaits = lanes.some((lane) => hasKill(lane) && !lane.broken);
-  return lanes.filter((lane) => !lane.paused && (!killWaits || hasKill(lane) || lane.name === UPDATES));
 }
 
 export async function pauseLane(orm: Orm, name: string, until: number): Promise<void> {

@@ -14,11 +14,17 @@ const SWEEP_BATCH = 500;
 
 export type Changes = PgUpdateSetSource<typeof messages>;
 
-/** Takes the lane's next message, unless the lane is paused. */
-export async function claim(orm: Orm, lane: string, now: number): Promise<Message | undefined> {
+/** Takes the lane's next message, unless the lane is paused. `passKills`: the next alert or card instead. */
+export async function claim(
+  orm: Orm,
+  lane: string,
+  now: number,
+  passKills = false,
+): Promise<Message | undefined> {
+  const wanted = passKills ? sql`priority between ${PRIORITY.notice} and ${PRIORITY.card}` : sql`true`;
   const next = sql`(
     select key from slack_messages
-    where lane = ${lane} and dirty and sleep_until is null
+    where lane = ${lane} and dirty and sleep_until is null and ${wanted}
       and not exists (select from slack_lanes where name = ${lane} and paused_until > ${now})
     order by priority, turn, no limit 1 for update skip locked)`;
   const [message] = await orm

@@ -2,8 +2,10 @@ import { PAGE } from "../../events/notable.ts";
 import type { SlackContext } from "../context.ts";
 import { deliver } from "./deliver.ts";
 import { followLog } from "./follow.ts";
-import { type Lane, lanesToServe, setProblem, waitingLanes } from "./lanes.ts";
+import { type Lane, setProblem, waitingLanes } from "./lanes.ts";
 import { claim, wakeDue } from "./leases.ts";
+import type { Message } from "./message.ts";
+import { hasKillNotice, Precedence } from "./precedence.ts";
 
 /** Messages that a lane sends before the lanes are looked at again, and a kill notice can stop it. */
 const STINT = 10;
@@ -27,20 +29,27 @@ export function createOutbox(ctx: SlackContext, onProgress: () => void): Outbox 
   const { core } = ctx;
   const { orm } = core.db;
   const sending = new Map<string, Promise<void>>();
+  const precedence = new Precedence();
   let sweptAt = Number.NEGATIVE_INFINITY;
   let stopped = false;
+
+  async function next(lane: string): Promise<Message | undefined> {
+    const now = core.now();
+    const card = precedence.isCardsTurn(lane, now) ? await claim(orm, lane, now, true) : undefined;
+    return card ?? claim(orm, lane, now);
+  }
 
   async function serve(lane: Lane): Promise<number> {
     let { broken } = lane;
     let served = 0;
     while (served < STINT && !stopped) {
-      const message = await claim(orm, lane.name, core.now());
+      const message = await next(lane.name);
       if (!message) break;
       served++;
-      if ((await deliver(ctx, message)) && broken) {
-        await setProblem(orm, lane.name, null);
-        broken = false;
-      }
+      if (!(await deliver(ctx, message))) continue;
+      precedence.sent(message, core.now());
+      if (broken) await setProblem(orm, lane.name, null);
+      broken = false;
     }
     return served;
   }
@@ -65,9 +74,9 @@ export function createOutbox(ctx: SlackContext, onProgress: () => void): Outbox 
         sweptAt = core.now();
         await wakeDue(orm, sweptAt);
       }
-      const lanes = lanesToServe(await waitingLanes(orm, core.now()));
-      for (const lane of lanes.toSorted((a, b) => a.priority - b.priority)) {
-        if (sending.size < MAX_LANES_AT_ONCE && !sending.has(lane.name)) sending.set(lane.name, start(lane));
+      for (const lane of precedence.lanesToServe(await waitingLanes(orm, core.now()), core.now())) {
+        const hasRoom = sending.size < MAX_LANES_AT_ONCE || hasKillNotice(lane);
+        if (hasRoom && !sending.has(lane.name)) sending.set(lane.name, start(lane));
       }
       return followed === PAGE;
     },

@@ -9,7 +9,7 @@ import { cardKey, destination, type NewMessage, PRIORITY, type Subject } from ".
  */
 export type Redraw = { topic: string; priority: number; ended: boolean; probe?: boolean };
 
-export type Plan = { posts: NewMessage[]; redraws: Redraw[] };
+type Plan = { posts: NewMessage[]; redraws: Redraw[] };
 
 type Post = { key: string; subject: Subject; priority: number; topic?: string; runNo?: number };
 
@@ -94,7 +94,7 @@ function redrawsFor(entry: Entry): Redraw[] {
     return [{ topic: `budget_stop:${entry.data.stop}`, priority: PRIORITY.notice, ended: false }];
   }
   if (entry.id === undefined) return [];
-  if (entry.type === "resume") return [{ topic: entry.id, priority: PRIORITY.kill, ended: false }];
+  if (entry.type === "resume") return [{ topic: entry.id, priority: PRIORITY.notice, ended: false }];
   const priority = REDRAW_PRIORITY[entry.type];
   if (priority === undefined || !("status" in entry.data)) return [];
   return [

@@ -93,8 +93,8 @@ test("a withdrawal, a halt, a denial at the claim and a failure each close the c
   const denied = await shop.ask(refund());
   await shop.slack.click("U0MEERA", denied.card, "Approve");
   await shop.shows(denied.card, "Waiting for the agent");
-  await shop.send({ ...denied.request, facts: { order: { amount_inr: 100 } } });
-  await shop.shows(denied.card, /Approved by Meera.*Denied.*larger than the order/s);
+  await shop.send({ ...denied.request, facts: { order: { owner: "asha", amount_inr: 100 } } });
+  await shop.shows(denied.card, /Approved by Meera.*Denied.*more than the order cost/s);
 
   const failed = await shop.ask(refund());
   await shop.slack.click("U0MEERA", failed.card, "Approve");

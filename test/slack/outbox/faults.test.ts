@@ -164,31 +164,32 @@ describe("a card that someone has deleted", () => {
     const shop = await steppedShop({ policy });
     const { id } = await shop.send(refund());
     await shop.drain();
-    shop.slack.faults.inject("chat.update", { kind: "error", error: "message_not_found" });
-    return { shop, id, cards: () => shop.slack.messages().filter((card) => !card.thread_ts) };
+    const [{ channel, ts }] = shop.slack.messages();
+    await shop.context().client.chat.delete({ channel, ts });
+    return { shop, id, cards: shop.slack.messages };
   }
 
   test("is posted again at the next vote, and kept up to date", async () => {
     const { shop, id, cards } = await deleted();
     await shop.approve(id, "U0MEERA");
     await shop.drain();
-    expect(shop.slack.textOf(cards()[1])).toContain("1 of 2");
+    expect(shop.slack.textOf(cards()[0])).toContain("1 of 2");
     await shop.approve(id, "U0KIRAN");
     await shop.drain();
-    expect(shop.slack.textOf(cards()[1])).toContain("Approved by");
+    expect(shop.slack.textOf(cards()[0])).toContain("Approved by");
   });
 
   test("is posted again at its reminder", async () => {
-    const { shop, cards } = await deleted();
+    const { shop } = await deleted();
     await shop.advance(600_000);
     await shop.drain();
-    expect(shop.slack.buttonsOf(cards()[1])).toContain("Approve");
+    expect(live(shop)).toHaveLength(1);
   });
 
   test("stays away once its request has ended", async () => {
     const { shop, id, cards } = await deleted();
     await shop.post(`/v1/decisions/${id}/cancel`, {});
     await shop.drain();
-    expect(cards()).toHaveLength(1);
+    expect(cards()).toEqual([]);
   });
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { enqueueNotice } from "../../../src/slack/outbox/notices.ts";
 import { BROKEN_RETRY_MS } from "../../../src/slack/outbox/recover.ts";
 import { slackMessages } from "../../../src/slack/schema.ts";
-import { OPERATOR_KEY, refund, shopPolicy } from "../support/policy.ts";
+import { refund, shopPolicy } from "../support/policy.ts";
 import { steppedShop } from "../support/stepped.ts";
 
 const sendingTo = (channel) => shopPolicy({ reviews: { default: { channel } } });
@@ -49,7 +49,7 @@ test("when on-call's own channel is broken they are told directly, and cards sti
   const shop = await steppedShop({
     policy: shopPolicy({ on_call: { channel: "C0PRIVATE", users: ["omar@acme.com"] } }),
   });
-  await shop.post("/v1/kills", { scope: "user", target: "ravi", reason: "abuse" }, OPERATOR_KEY);
+  await shop.kill("user", "ravi");
   await shop.send(refund());
   await shop.drain();
   expect(texts(shop, "U0OMAR")).toEqual([expect.stringContaining("/invite")]);
@@ -111,7 +111,7 @@ test("a message that cannot be drawn holds up no other", async () => {
 
 test("a resume redraws the kill's notice and is announced", async () => {
   const shop = await steppedShop();
-  await shop.post("/v1/kills", { scope: "user", target: "ravi", reason: "abuse" }, OPERATOR_KEY);
+  await shop.kill("user", "ravi");
   await shop.drain();
   const [notice] = shop.slack.messages("#on-call");
   await shop.connect();

@@ -31,7 +31,7 @@ describe.each(["socket", "http"])("over %s, with two replicas", (transport) => {
     const { card, request } = await shop.ask(refund());
     await shop.open("U0MEERA", card, "Edit", "amount_inr");
     for (const [amount, why] of [
-      [15_000, /larger than the order/],
+      [15_000, /more than the order cost/],
       ["10.555", /amount_inr/],
       [-5, /amount_inr/],
     ]) {

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { OPERATOR_KEY, refund, shopPolicy } from "../support/policy.ts";
+import { refund, shopPolicy } from "../support/policy.ts";
 import { ownShop } from "../support/shop.ts";
 
 function shopWith(email) {
@@ -9,7 +9,7 @@ function shopWith(email) {
   });
 }
 
-const approve = (shop, id) => shop.post(`/v1/decisions/${id}/review`, { action: "approve" }, OPERATOR_KEY);
+const approve = (shop, id) => shop.post(`/v1/decisions/${id}/review`, { action: "approve" }, "omar");
 
 test("an operator with only an email votes under their Slack id", async () => {
   const shop = await shopWith("meera@acme.com");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { listEntries } from "../../../src/audit/queries.ts";
 import { hasPostgres, openWorld } from "../../support/service.ts";
-import { AGENT_KEY, shopPolicy } from "./policy.ts";
+import { shopPolicy } from "./policy.ts";
 
 const WAIT_MS = 30_000;
 const manifest = JSON.parse(readFileSync("manifest.json", "utf8"));
@@ -10,7 +10,7 @@ const manifest = JSON.parse(readFileSync("manifest.json", "utf8"));
 const holds = (text, wanted) => (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
 
 /** The service and the stand-in, which grants only the manifest's scopes, with what a reviewer's tests do. */
-export async function openShop({
+async function openShop({
   policy = shopPolicy(),
   transport = "socket",
   replicas = 1,
@@ -21,12 +21,10 @@ export async function openShop({
   const { slack } = world;
   let made = 0;
 
-  async function post(path, body, key = AGENT_KEY) {
-    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
-    const response = await fetch(world.url + path, { method: "POST", headers, body: JSON.stringify(body) });
-    const answer = await response.json();
-    expect(response.ok, JSON.stringify(answer)).toBe(true);
-    return answer;
+  async function post(path, body, key) {
+    const answer = await world.http("POST", path, { key, body });
+    expect(answer.status, answer.text).toBeLessThan(300);
+    return answer.body;
   }
 
   const named = (request) => ({ run_id: `run-${++made}`, call_id: `call-${made}`, ...request });
@@ -44,6 +42,7 @@ export async function openShop({
     advance: world.advance,
     reload: world.setPolicy,
     post,
+    kill: (scope, target) => post("/v1/kills", { scope, target, reason: "a test" }, "omar"),
     send,
     cardsOf,
     modalShows,
