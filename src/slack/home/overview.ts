@@ -1,24 +1,18 @@
 import { inArray } from "drizzle-orm";
-import type { Call, Person } from "../../approvals/call.ts";
-import { listCalls } from "../../approvals/queries.ts";
-import { isListed, isMet, reviewsOf } from "../../approvals/reviewers.ts";
+import type { Person } from "../../approvals/call.ts";
+import { isListed } from "../../approvals/reviewers.ts";
 import { type Meter, meterId } from "../../budgets/meter.ts";
 import { windowOf } from "../../budgets/windows.ts";
 import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
 import { meters } from "../../ledger/schema.ts";
-import type { Policy } from "../../policy/types.ts";
 import type { ActiveRun } from "../../runs/queries.ts";
 import type { Core } from "../../service/core.ts";
 import { isOnCall, isOwner } from "../on-call/access.ts";
 import { recentRuns } from "../on-call/activity.ts";
+import { type Queue, queueOf } from "./queue.ts";
 import type { HomeTuning } from "./tuning.ts";
 
-/** Past this many requests the count is "or more". */
-const MOST_WAITING = 100;
-const PAGE_SIZE = 200;
-/** Bounds the cost of a backlog that the viewer has already answered. */
-const MOST_PAGES = 25;
 const MOST_RUNS_READ = 60;
 
 /** `spent` is the budget that has stopped it, if one has. */
@@ -26,7 +20,7 @@ export type ListedRun = ActiveRun & { spent?: Meter };
 
 /** What one person may see. A part that is absent is none of their business. */
 export interface Overview {
-  waiting?: { calls: Call[]; hasMore: boolean };
+  waiting?: Queue;
   kills?: Kill[];
   runs?: ListedRun[];
   tuning?: HomeTuning;
@@ -46,7 +40,7 @@ export async function loadOverview(
   const owned = [...policy.agents.keys()].filter((agent) => isOwner(policy, agent, person));
 
   const [waiting, kills, runs] = await Promise.all([
-    reviews.length > 0 ? waitingFor(core, person, reviews) : undefined,
+    reviews.length > 0 ? queueOf(core, person, reviews) : undefined,
     onCall ? activeKills(orm) : undefined,
     onCall || owned.length > 0 ? recentRuns(core, MOST_RUNS_READ) : undefined,
   ]);
@@ -63,26 +57,6 @@ export async function loadOverview(
       advice: figures.advice.filter(mayTune),
     },
   };
-}
-
-/** Oldest first, reading past the requests that need nothing more of them. */
-async function waitingFor(core: Core, person: Person, reviews: string[]): Promise<Overview["waiting"]> {
-  const calls: Call[] = [];
-  let after: string | undefined;
-  for (let pages = 0; pages < MOST_PAGES && calls.length <= MOST_WAITING; pages++) {
-    const page = await listCalls(core.db.orm, { status: "pending", reviews, after, limit: PAGE_SIZE });
-    calls.push(...page.filter((call) => waitsFor(core.policy(), call, person, core.now())));
-    if (page.length < PAGE_SIZE)
-      return { calls: calls.slice(0, MOST_WAITING), hasMore: calls.length > MOST_WAITING };
-    after = page.at(-1)?.id;
-  }
-  return { calls: calls.slice(0, MOST_WAITING), hasMore: true };
-}
-
-/** Not once they have voted, or their own reviews are met and only others' are left. */
-function waitsFor(policy: Policy, { approval, deadline = 0 }: Call, person: Person, now: number): boolean {
-  if (!approval || deadline <= now || approval.votes.some((vote) => vote.id === person.id)) return false;
-  return reviewsOf(policy, approval.reviews, person).some((review) => !isMet(policy, review, approval.votes));
 }
 
 /** A budget's notice goes to the owner alone, so this is where on-call finds Grant more. */

@@ -7,6 +7,7 @@ import { count } from "../../stats/wording.ts";
 import { drawKills } from "../on-call/status.ts";
 import { context, plain, section } from "../text.ts";
 import type { ListedRun, Overview } from "./overview.ts";
+import type { Queue } from "./queue.ts";
 import { drawRun } from "./runs.ts";
 import { type HomeTuning, TUNING_DAYS, TUNING_REQUESTS } from "./tuning.ts";
 import { drawWaiting } from "./waiting.ts";
@@ -40,21 +41,19 @@ function header(text: string): KnownBlock {
   return { type: "header", text: plain(text, 150) };
 }
 
-function waitingPart(
-  policy: Policy,
-  person: Person,
-  { calls, hasMore }: NonNullable<Overview["waiting"]>,
-): KnownBlock[] {
-  if (calls.length === 0) {
+function waitingPart(policy: Policy, person: Person, { requests, hasMore }: Queue): KnownBlock[] {
+  if (requests.length === 0) {
     const text = hasMore
       ? "You have answered the oldest requests. Newer ones are in the channel."
       : "Nothing waits for you.";
     return [header("Waiting for you"), context(plain(text))];
   }
-  const more = hasMore || calls.length > MOST_WAITING;
+  const more = hasMore || requests.length > MOST_WAITING;
   return [
-    header(`Waiting for you (${calls.length}${hasMore ? "+" : ""})`),
-    ...calls.slice(0, MOST_WAITING).flatMap((call) => drawWaiting(policy, call, person)),
+    header(`Waiting for you (${requests.length}${hasMore ? "+" : ""})`),
+    ...requests
+      .slice(0, MOST_WAITING)
+      .flatMap(({ call, review }) => drawWaiting(policy, call, review, person)),
     ...(more ? [context(plain("These are the oldest. The next appear as you answer."))] : []),
   ];
 }

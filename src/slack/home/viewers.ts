@@ -51,12 +51,13 @@ export class Viewers {
   }
 
   /** Refreshes the stale views that have waited longest. Returns how long to rest before the next pass. */
-  async runOnce(): Promise<number> {
+  async #refresh(): Promise<number> {
     const now = this.ctx.core.now();
     for (const { id, usedAt } of this.#viewers.values())
       if (now - usedAt > WATCH_MS) this.#viewers.delete(id);
     let restMs = 0;
     for (const viewer of this.#stale().slice(0, MOST_IN_A_PASS)) {
+      // To the back of the line, which is the map's order.
       this.#viewers.delete(viewer.id);
       this.#viewers.set(viewer.id, viewer);
       restMs += await this.#publish(viewer, false);
@@ -76,7 +77,7 @@ export class Viewers {
   #schedule(inMs: number): void {
     if (this.#timer || this.#stopped) return;
     this.#timer = setTimeout(async () => {
-      const restMs = await this.runOnce();
+      const restMs = await this.#refresh();
       this.#timer = undefined;
       if (restMs > 0 || this.#stale().length > 0) this.#schedule(Math.max(restMs, DEBOUNCE_MS));
     }, inMs).unref();
@@ -96,7 +97,10 @@ export class Viewers {
       if (asked || !viewer.known || viewer.known.person.failed || core.now() - viewer.known.at > PERSON_MS) {
         viewer.known = { person: await directory.person(viewer.id), at: core.now() };
       }
-      const view = await this.draw(viewer.known.person, asked);
+      const { person } = viewer.known;
+      // Slack's failure to look them up is no reason to take away what they are reading.
+      if (!asked && person.failed && person.barred) return this.#retry(viewer, REST_PER_PUBLISH_MS);
+      const view = await this.draw(person, asked);
       const json = JSON.stringify(view);
       if (!asked && json === viewer.published) return 0;
       viewer.published = undefined;
@@ -106,10 +110,14 @@ export class Viewers {
     } catch (error) {
       this.ctx.report(error, "publish App Home");
       const { kind, retryAfterMs = REST_PER_PUBLISH_MS } = classify(error);
-      if (kind === "needs_fix" || kind === "payload") return REST_PER_PUBLISH_MS;
-      viewer.stale = true;
-      this.#schedule(retryAfterMs);
-      return retryAfterMs;
+      const isHopeless = kind === "needs_fix" || kind === "payload";
+      return isHopeless ? REST_PER_PUBLISH_MS : this.#retry(viewer, retryAfterMs);
     }
+  }
+
+  #retry(viewer: Viewer, inMs: number): number {
+    viewer.stale = true;
+    this.#schedule(inMs);
+    return inMs;
   }
 }

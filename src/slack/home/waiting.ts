@@ -7,8 +7,7 @@ import { drawCard } from "../card/card.ts";
 import { leaf, line, richText } from "../text.ts";
 
 /** The request's own card, so that nobody approves here on less than the channel shows, in five blocks at most. */
-export function drawWaiting(policy: Policy, call: Call, person: Person): KnownBlock[] {
-  const review = call.approval?.reviews[0]?.name ?? "default";
+export function drawWaiting(policy: Policy, call: Call, review: string, person: Person): KnownBlock[] {
   const body: RichTextBlockElement[] = [];
   const footer: KnownBlock[] = [];
   for (const block of drawCard(policy, call, { review }).blocks) {

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { PAGE_SIZE, queueOf } from "../../../src/slack/home/queue.ts";
 import { note, refund, setUp } from "../../support/service.ts";
 import { entriesOf, OMAR } from "../on-call/world.ts";
 
@@ -70,6 +71,39 @@ describe("what waits for me", () => {
     await slack.click("U0SAM", await visit("U0SAM"), "Approve");
     await shows("U0SAM", "Nothing waits for you");
     expect(slack.textOf(await visit(OMAR))).toMatch(/delete_account[\s\S]*1 of 2, from Sam/);
+  });
+
+  test("reads past a page of requests that I have answered, up to a bound", async () => {
+    const { core, decide, review, advance, visit, text } = await open((policy) => {
+      policy.reviews.default.quorum = 2;
+    });
+    const answered = Array.from({ length: PAGE_SIZE + 1 }, (_, n) => refund(900, { run_id: `old-${n}` }));
+    await Promise.all(answered.map(async (request) => review((await decide(request)).id)));
+    await advance(1000);
+    await decide(refund(777));
+
+    await visit(MEERA);
+    expect(text(MEERA)).toMatch(/Waiting for you \(1\)\s+Refund ₹777/);
+    await visit("U0KIRAN");
+    expect(text("U0KIRAN")).toContain("Waiting for you (100+)");
+    const meera = { id: MEERA, email: null, groups: [] };
+    expect(await queueOf(core, meera, ["default"], 1)).toEqual({ requests: [], hasMore: true });
+  });
+
+  test("names the review that needs me, where a request has several", async () => {
+    const { decide, visit, text } = await open((policy) => {
+      policy.reviews.finance = { channel: "C0APPROVALS", users: [MEERA] };
+      policy.reviews.security = { channel: "C0SECURITY", users: ["U0SAM"] };
+      policy.tools.note.rules = ["finance", "security"].map((review) => ({
+        ask: "true",
+        review,
+        reason: "odd",
+      }));
+    });
+    await decide(note());
+    for (const user of [MEERA, "U0SAM"]) await visit(user);
+    expect(text(MEERA)).toContain("· finance review");
+    expect(text("U0SAM")).toContain("· security review");
   });
 });
 
@@ -184,6 +218,26 @@ test("a refresh that Slack rate-limits is sent again", async () => {
   await decide(refund(900));
   await shows(MEERA, "Refund ₹900");
   expect(slack.traffic.filter(({ method, error }) => method === "views.publish" && error)).toHaveLength(1);
+});
+
+test("a refresh whose look-up fails leaves the view alone, and is tried again", async () => {
+  const { slack, decide, advance, visit, shows } = await open();
+  await visit(MEERA);
+  await advance(60_000);
+  slack.faults.inject("users.info", { kind: "rate_limit" });
+  await decide(refund(900));
+  await shows(MEERA, "Refund ₹900");
+  expect(slack.traffic.filter(({ method, error }) => method === "users.info" && error)).toHaveLength(1);
+  expect(JSON.stringify(slack.traffic.map(({ args }) => args.view))).not.toContain("could not look up");
+});
+
+test("a timeline's modal opens while a look-up hangs", async () => {
+  const { slack, decide, visit, modalText } = await open();
+  await decide(note());
+  const home = await visit(OMAR);
+  slack.faults.inject("users.info", { kind: "hang" });
+  await slack.click(OMAR, home, "Timeline");
+  expect(await modalText(OMAR)).toContain("Loading");
 });
 
 test("tuning advice is shown to the review's people and not to others", async () => {

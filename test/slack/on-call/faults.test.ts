@@ -36,6 +36,13 @@ test("when Slack cannot say who is asking, nothing is halted and they are told",
   expect(await entriesOf(world, "kill")).toEqual([]);
 });
 
+test("a slow command's outcome arrives though its response address hangs", async () => {
+  const { slack } = await setUp();
+  for (const method of ["users.info", "response_url"]) slack.faults.inject(method, { kind: "hang" });
+  expect((await type(slack, "all")).text).toMatch(/^Nothing was halted\. Slack could not look up/);
+  expect(slack.traffic.map(({ method }) => method)).toContain("chat.postEphemeral");
+});
+
 describe.skipIf(!hasPostgres)("with Postgres", () => {
   test("one command delivered to two replicas is one kill", async () => {
     const world = await setUp({ transport: "http", replicas: 2 });
