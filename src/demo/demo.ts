@@ -18,7 +18,7 @@ const CHANNELS = [
 // Longer than Slack's 3 s, so that a busy laptop does not spoil a click.
 const CLICK_MS = 20_000;
 
-export interface DemoOptions {
+interface DemoOptions {
   /** The page's port. Default: any free one. */
   port?: number;
   /** Gets each line of the Agent panel. */

@@ -1,3 +1,5 @@
+import { GET_ORDER } from "../setup/starter.ts";
+
 /** The demo's policy, as YAML so that people can read it. Its times are short enough to watch. */
 export function demoPolicy(hashes: { agent: string; operator: string }): string {
   return `version: 1
@@ -38,17 +40,13 @@ reviews:
   security: { channel: "#security", groups: ["@security"], expires_after: 10m }
 
 tools:
-  get_order: &read
+  ${GET_ORDER}
+
+  track_parcel:
     risk: read
     args:
       order_id: { type: string }
-    rules:
-      - &own_order
-        name: someone else's order
-        deny: facts.order.owner != user
-        reason: "{user} does not own order {args.order_id}"
-
-  track_parcel: *read
+    rules: [*own_order]
 
   refund_order:
     risk: money

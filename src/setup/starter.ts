@@ -13,6 +13,17 @@ export interface Starter {
   operator: { key: string; hash: string };
 }
 
+/** The demo's policy has this tool too. Later tools refer to its rule as `*own_order`. */
+export const GET_ORDER = `get_order:
+    risk: read # Allowed, unless a rule says otherwise.
+    args:
+      order_id: { type: string }
+    rules:
+      - &own_order
+        name: someone else's order
+        deny: facts.order.owner != user
+        reason: "{user} does not own order {args.order_id}"`;
+
 export function policyText({ reviewer, channel, agent, operator }: Starter): string {
   const you = JSON.stringify(reviewer);
   const where = JSON.stringify(channel);
@@ -65,15 +76,7 @@ reviews:
 
 # \`args\` come from the model. \`user\` and \`facts\` come from the agent's own code.
 tools:
-  get_order:
-    risk: read # Allowed, unless a rule says otherwise.
-    args:
-      order_id: { type: string }
-    rules:
-      - &own_order
-        name: someone else's order
-        deny: facts.order.owner != user
-        reason: "{user} does not own order {args.order_id}"
+  ${GET_ORDER}
 
   refund_order:
     risk: money # Allowed up to ask_above.
