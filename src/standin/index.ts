@@ -1,39 +1,26 @@
 import type {
   Ack,
   Button,
-  Channel,
   ClickOptions,
   Delivery,
   Faults,
-  Group,
   InputValue,
-  Message,
-  Person,
   Ping,
   Refusal,
   Settings,
-  Surface,
   Traffic,
-  View,
 } from "./types.ts";
+import type { Channel, Group, Message, Person, Surface, View } from "./workspace/types.ts";
 
 export { validateBlocks, validateView } from "./blocks/validate.ts";
 export { validateManifest } from "./manifest.ts";
 export { startStandIn } from "./start.ts";
 export type * from "./types.ts";
-export { DEFAULT_CHANNELS, DEFAULT_GROUPS, DEFAULT_PEOPLE, TEAM_ID } from "./workspace/defaults.ts";
+export { DEFAULT_CHANNELS } from "./workspace/defaults.ts";
+export type * from "./workspace/types.ts";
 
 /**
  * A local stand-in for Slack, which real Bolt and WebClient talk to.
- *
- *     const slack = await startStandIn();
- *     // ...start the app with slack.env("socket")...
- *     const card = await slack.waitFor(() => slack.messages("#approvals")[0]);
- *     await slack.click("U0MEERA", card, "Reject");
- *     await slack.waitFor(() => slack.modal("U0MEERA"));
- *     await slack.submit("U0MEERA", { Reason: "Not this order" });
- *     await slack.close();
- *
  * People are named by id, channels by id or `#name`, and a person's DM with the bot by the person's id.
  * A mistake in a test (no such button, input or person) throws and lists what there is.
  */
@@ -58,7 +45,7 @@ export interface StandIn {
 
   /**
    * Presses a button, confirming its dialog if it has one, on exactly this snapshot, however stale.
-   * For a select or overflow menu, give the option's label, or the placeholder and `options.option`.
+   * For a select or overflow menu, give the option's label.
    */
   click(user: string, surface: Surface, label: string, options?: ClickOptions): Promise<Ack>;
   /** Fills the person's top modal by input label and submits it. Other inputs keep what they hold. */

@@ -1,83 +1,6 @@
-import type { Block } from "./blocks/schema.ts";
-
-export type { Block };
-export type Fields = Record<string, unknown>;
-
-/** A person, with the flags that `users.info` reports. */
-export interface Person {
-  id: string;
-  name: string;
-  email?: string;
-  /** Another team than the workspace's makes the person an external. */
-  teamId?: string;
-  /** On Enterprise Grid: the person's organisation. */
-  enterpriseId?: string;
-  guest?: boolean;
-  singleChannelGuest?: boolean;
-  deleted?: boolean;
-  bot?: boolean;
-}
-
-export interface Channel {
-  id: string;
-  /** Without the `#`. */
-  name: string;
-  /** Left out: everyone, with externals only where the channel is shared. */
-  members?: string[];
-  /** True unless set to false. */
-  botIsMember?: boolean;
-  private?: boolean;
-  archived?: boolean;
-  shared?: boolean;
-  /** Posts get `restricted_action`. */
-  readOnly?: boolean;
-}
-
-export interface Group {
-  id: string;
-  /** Without the `@`. */
-  handle: string;
-  name?: string;
-  members: string[];
-}
-
-/** An unchanging snapshot: an update stores a new object, so an older one can be clicked as a stale card. */
-export interface Message {
-  type: "message";
-  channel: string;
-  ts: string;
-  text: string;
-  blocks: Block[];
-  thread_ts?: string;
-  reply_broadcast?: boolean;
-  metadata?: { event_type: string; event_payload: Fields };
-  /** Set on an ephemeral message: the one person who sees it. */
-  visibleTo?: string;
-  /** How often it was updated. */
-  edits: number;
-}
-
-/** An unchanging snapshot of a modal or of App Home. */
-export interface View {
-  type: "modal" | "home";
-  id: string;
-  hash: string;
-  /** The person who sees it. */
-  user: string;
-  blocks: Block[];
-  title?: { text: string };
-  submit?: { text: string };
-  close?: { text: string };
-  callback_id: string;
-  private_metadata: string;
-  external_id?: string;
-  notify_on_close?: boolean;
-  clear_on_close?: boolean;
-  root_view_id: string;
-  previous_view_id: string | null;
-}
-
-export type Surface = Message | View;
+// What a test gives the stand-in and gets back from it.
+import type { Fields } from "./json.ts";
+import type { Channel, Group, Person } from "./workspace/types.ts";
 
 /** What came of a person's action. */
 export interface Ack {
@@ -113,8 +36,6 @@ export interface Delivery {
 }
 
 export interface ClickOptions extends Delivery {
-  /** For a select, overflow menu, radio group or checkbox: the option's label. */
-  option?: string;
   /** Among controls with one label: the one in or just after the first block that shows this text. */
   near?: string;
 }
@@ -203,9 +124,6 @@ export interface Settings {
   triggerTtlMs: number;
   /** The app's slash commands; `/agent-kill` by default. */
   commands: string[];
-  /** The manifest's `should_escape`: names in a command arrive as `<@U1|name>`. On by default. */
-  shouldEscape: boolean;
-  homeTab: boolean;
   messagesTab: boolean;
   /** User group methods answer `plan_upgrade_required`. */
   freePlan: boolean;

@@ -147,17 +147,7 @@ describe.skipIf(skipBrowser)("the demo's page", () => {
     await visit("Kiran", "App Home");
     await demo.slack.waitFor(() => demo.slack.textOf(demo.slack.home("U0KIRAN")).includes("₹1,200"));
     await expect.poll(() => home.getByRole("button", { name: "Resume" }).count()).toBe(0);
-    // Home is redrawn as things change, and a press that straddles a redraw is no click.
-    await expect
-      .poll(
-        async () => {
-          const approve = home.getByRole("button", { name: "Approve", exact: true });
-          if (await approve.isVisible()) await approve.click({ timeout: 2000 }).catch(() => {});
-          return lines("Refunded").length;
-        },
-        { interval: 500 },
-      )
-      .toBe(1);
+    await press(home, "Approve");
     await scene;
     expect(lines("Refunded ₹1,200")).toEqual([expect.stringContaining("Approved by Kiran")]);
   });

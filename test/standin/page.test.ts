@@ -149,6 +149,59 @@ describe.skipIf(skipBrowser)("the page", () => {
     await see("/agent-kil is not a valid command");
   });
 
+  describe("a button that is redrawn under the pointer", () => {
+    const approve = (value) => actions(button("Approve", { value }));
+
+    async function atHome() {
+      const { client, app, page, see } = await setUp();
+      const publish = (...blocks) =>
+        client.views.publish({ user_id: "U0MEERA", view: { type: "home", blocks } });
+      const clicks = [];
+      app.action("approve", ({ ack, action }) => ack().then(() => clicks.push(action.value)));
+      await publish(approve("first"));
+      await page.getByRole("link", { name: "App Home" }).click();
+      const home = page.getByRole("region", { name: "App Home" });
+      await home.getByRole("button", { name: "Approve" }).hover();
+      /** Publishes between the two halves of a click, and lets the page hear of it. */
+      async function clickAcross(...blocks) {
+        await page.mouse.down();
+        const heard = page.waitForResponse(async (answer) =>
+          (await answer.text().catch(() => "")).includes("News"),
+        );
+        await publish(section("News"), ...blocks);
+        await heard;
+        await page.evaluate(
+          () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+        );
+        await page.mouse.up();
+        await see("News");
+      }
+      return { page, see, clicks, publish, clickAcross };
+    }
+
+    it("still counts, though it has moved", async () => {
+      const { clicks, clickAcross } = await atHome();
+      await clickAcross(approve("other"), approve("first"));
+      await expect.poll(() => clicks).toEqual(["first"]);
+    });
+
+    it("counts when the page has yet to hear that the view was published again", async () => {
+      const { page, clicks, publish } = await atHome();
+      await page.route("**/page/state*", () => {});
+      await publish(section("News"), approve("first"));
+      await page.mouse.down();
+      await page.mouse.up();
+      await expect.poll(() => clicks).toEqual(["first"]);
+    });
+
+    it("is never taken for the one that replaced it", async () => {
+      const { see, clicks, clickAcross } = await atHome();
+      await clickAcross(approve("other"));
+      await see("That has changed since it was drawn");
+      expect(clicks).toEqual([]);
+    });
+  });
+
   it("fits a phone", async () => {
     const { page, see } = await setUp({ width: 375, height: 740 });
     await see("Refund ₹1,200");

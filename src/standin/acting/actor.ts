@@ -1,8 +1,10 @@
 import { SlackError } from "../api/slack-error.ts";
 import type { Courier } from "../delivery/courier.ts";
-import type { Ack, Fields, Person } from "../types.ts";
+import type { Fields } from "../json.ts";
+import type { Ack } from "../types.ts";
 import { APP, TEAM } from "../workspace/defaults.ts";
 import { handleOf, teamOf } from "../workspace/directory.ts";
+import type { Person } from "../workspace/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A person at the Slack client. */

@@ -1,8 +1,10 @@
 import { issueResponseUrl } from "../api/response-url.ts";
+import type { Fields } from "../json.ts";
 import { type Control, controlsOf, labelOf, stateOf } from "../reading/controls.ts";
 import { drawBlock } from "../reading/draw.ts";
 import { blockText, readerOf } from "../reading/text.ts";
-import type { Ack, ClickOptions, Delivery, Fields, Message, Surface } from "../types.ts";
+import type { Ack, ClickOptions, Delivery } from "../types.ts";
+import type { Message, Surface } from "../workspace/types.ts";
 import type { Entries } from "../workspace/views.ts";
 import { wireMessage, wireState, wireView } from "../workspace/wire.ts";
 import { type Actor, interaction, issueTrigger } from "./actor.ts";
@@ -80,8 +82,7 @@ export function click(
     const labels = controls.flatMap((candidate) => [candidate.label, ...optionLabels(candidate)]);
     throw new Error(`No control "${label}". There are: ${labels.join(", ") || "none"}`);
   }
-  const choice = options.option ?? label;
-  const entry = control.options.length > 0 ? [optionValue(control, choice)] : [choice];
+  const entry = control.options.length > 0 ? [optionValue(control, label)] : [label];
   if (!control.multiple) return operate(actor, surface, control, entry, options);
 
   const held = surface.type === "message" ? undefined : actor.workspace.views.entriesOf(surface);

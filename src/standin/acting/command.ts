@@ -28,7 +28,7 @@ function escapeWord(workspace: Workspace, word: string): string {
   }
 }
 
-/** What `should_escape` does to typed text. A mention that is already in Slack's form passes as it is. */
+/** What the manifest's `should_escape` does to typed text. A mention that is already in Slack's form passes as it is. */
 function escapeText(workspace: Workspace, text: string): string {
   const escapePiece = (piece: string): string =>
     piece
@@ -76,7 +76,7 @@ export async function command(
   const payload = {
     token: VERIFICATION_TOKEN,
     command: name,
-    text: settings.shouldEscape ? escapeText(workspace, text) : text,
+    text: escapeText(workspace, text),
     user_id: person.id,
     user_name: handleOf(person),
     team_id: TEAM.id,

@@ -1,5 +1,5 @@
 import type { Ack, Delivery } from "../types.ts";
-import { APP, TEAM_ID } from "../workspace/defaults.ts";
+import { APP, TEAM } from "../workspace/defaults.ts";
 import { directChannelId } from "../workspace/directory.ts";
 import { wireView } from "../workspace/wire.ts";
 import { type Actor, VERIFICATION_TOKEN } from "./actor.ts";
@@ -9,7 +9,7 @@ export function openHome({ workspace, courier, person }: Actor, delivery?: Deliv
   const ts = workspace.messages.nextTs();
   const authorization = {
     enterprise_id: workspace.settings.enterpriseId ?? null,
-    team_id: TEAM_ID,
+    team_id: TEAM.id,
     user_id: APP.userId,
     is_bot: true,
     is_enterprise_install: false,
@@ -17,7 +17,7 @@ export function openHome({ workspace, courier, person }: Actor, delivery?: Deliv
   const payload = {
     type: "event_callback",
     token: VERIFICATION_TOKEN,
-    team_id: TEAM_ID,
+    team_id: TEAM.id,
     enterprise_id: workspace.settings.enterpriseId,
     api_app_id: APP.id,
     event_id: `Ev${ts.replace(".", "")}`,

@@ -1,10 +1,11 @@
-import { isFields } from "../api/arguments.ts";
 import { invalidArguments } from "../api/slack-error.ts";
 import { parseView } from "../blocks/validate.ts";
 import { acked, failed } from "../delivery/envelope.ts";
+import { type Fields, isFields } from "../json.ts";
 import { type Control, controlsOf } from "../reading/controls.ts";
-import type { Ack, Delivery, Fields, View } from "../types.ts";
+import type { Ack, Delivery } from "../types.ts";
 import { recordPings } from "../workspace/posting.ts";
+import type { View } from "../workspace/types.ts";
 import type { Entries } from "../workspace/views.ts";
 import { wireView } from "../workspace/wire.ts";
 import { type Actor, applyAck, interaction, issueTrigger } from "./actor.ts";
@@ -82,10 +83,9 @@ export async function closeModal(actor: Actor, view: View): Promise<Ack> {
   const payload = {
     ...interaction(actor, "view_closed"),
     view: wireView(workspace, view),
-    is_cleared: !!view.clear_on_close,
+    is_cleared: false,
   };
-  if (view.clear_on_close) workspace.views.clear(view.user);
-  else workspace.views.close(view);
+  workspace.views.close(view);
   workspace.changed();
   return view.notify_on_close ? courier.deliver({ type: "interactive", payload }) : acked();
 }

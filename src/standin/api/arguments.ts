@@ -1,4 +1,4 @@
-import type { Fields } from "../types.ts";
+import { type Fields, isFields, parseJson } from "../json.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { invalidArguments, SlackError } from "./slack-error.ts";
 
@@ -19,19 +19,6 @@ export const TIER_3 = 50;
 export const TIER_4 = 100;
 
 const JSON_FIELDS = ["blocks", "view", "metadata", "message"];
-
-/** Text that is not JSON stays text, for the method to refuse in its own way. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function decodeArguments(body: string, contentType: string | undefined): Args {
   const decoded = contentType?.startsWith("application/json")

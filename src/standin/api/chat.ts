@@ -1,6 +1,6 @@
-import type { Channel, Message } from "../types.ts";
 import { isDirect } from "../workspace/directory.ts";
 import { postMessage, replaceMessage } from "../workspace/posting.ts";
+import type { Channel, Message } from "../workspace/types.ts";
 import { wireMessage } from "../workspace/wire.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Args, type Method, required, TIER_3, TIER_4 } from "./arguments.ts";

@@ -1,7 +1,8 @@
-import type { Channel, Fields, Message } from "../types.ts";
+import type { Fields } from "../json.ts";
 import { APP } from "../workspace/defaults.ts";
 import { directChannelId, isDirect } from "../workspace/directory.ts";
 import { isTopLevel } from "../workspace/messages.ts";
+import type { Channel, Message } from "../workspace/types.ts";
 import { wireChannel, wireMessage } from "../workspace/wire.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Args, flag, type Method, required, requireScope, TIER_2, TIER_3, TIER_4 } from "./arguments.ts";
@@ -58,9 +59,7 @@ export const conversationMethods: Record<string, Method> = {
           !isHidden(channel) && types.includes(channel.private ? "private_channel" : "public_channel"),
       );
       const { items, response_metadata } = pageOf(workspace, args, listed, ({ id }) => id);
-      // Slack filters after it has cut the page, which is why a short page is not the last.
-      const kept = items.filter((channel) => !(channel.archived && flag(args.exclude_archived)));
-      return { channels: kept.map(wireChannel), response_metadata };
+      return { channels: items.map(wireChannel), response_metadata };
     },
   },
   "conversations.members": {
@@ -78,14 +77,6 @@ export const conversationMethods: Record<string, Method> = {
     run(workspace, args) {
       const messages = workspace.messages.inChannel(readable(workspace, args, "history").id);
       return messagePage(workspace, args, messages.filter(isTopLevel).reverse());
-    },
-  },
-  "conversations.replies": {
-    perMinute: TIER_3,
-    run(workspace, args) {
-      const parent = workspace.messages.find(readable(workspace, args, "history").id, required(args, "ts"));
-      if (!parent) throw new SlackError("thread_not_found");
-      return messagePage(workspace, args, [parent, ...workspace.messages.replies(parent.ts)]);
     },
   },
   "conversations.open": {

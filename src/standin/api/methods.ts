@@ -1,7 +1,8 @@
 import { parseBlocks, parseView } from "../blocks/validate.ts";
 import type { Sockets } from "../delivery/sockets.ts";
+import { isFields } from "../json.ts";
 import { APP, TEAM } from "../workspace/defaults.ts";
-import { isFields, type Method, TIER_3 } from "./arguments.ts";
+import { type Method, TIER_3 } from "./arguments.ts";
 import { chatMethods } from "./chat.ts";
 import { conversationMethods } from "./conversations.ts";
 import { SlackError } from "./slack-error.ts";

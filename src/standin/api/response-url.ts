@@ -1,5 +1,5 @@
-import type { Message } from "../types.ts";
 import { postMessage, replaceMessage } from "../workspace/posting.ts";
+import type { Message } from "../workspace/types.ts";
 import type { ReplyTarget, Workspace } from "../workspace/workspace.ts";
 import { type Args, flag } from "./arguments.ts";
 import { SlackError } from "./slack-error.ts";
@@ -21,8 +21,7 @@ export function respond(workspace: Workspace, ticket: string, args: Args): void 
   const target = workspace.responseUrls.redeem(ticket, LIMITS);
   if (typeof target === "string") throw new SlackError(URL_ERRORS[target]);
   const source = target.source && workspace.messages.get(target.source.ts);
-  if (source && flag(args.delete_original)) workspace.messages.remove(source);
   // After a click, replacing is the default even for an "ephemeral" answer, and everyone sees it.
-  else if (source && flag(args.replace_original) !== false) replaceMessage(workspace, source, args);
+  if (source && flag(args.replace_original) !== false) replaceMessage(workspace, source, args);
   else reply(workspace, target, args);
 }

@@ -1,10 +1,10 @@
 import { describeProblem, type Problem } from "../blocks/problems.ts";
-import type { Fields, Refusal } from "../types.ts";
+import type { Fields } from "../json.ts";
+import type { Refusal } from "../types.ts";
 
 /** Errors that mean the app sent something wrong, whatever the state of the workspace. */
 const PAYLOAD_ERRORS = new Set([
   "block_mismatch",
-  "duplicate_external_id",
   "invalid_arguments",
   "invalid_blocks",
   "invalid_blocks_format",

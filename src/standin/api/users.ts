@@ -1,6 +1,6 @@
-import type { Group } from "../types.ts";
-import { TEAM_ID } from "../workspace/defaults.ts";
+import { TEAM } from "../workspace/defaults.ts";
 import { teamOf } from "../workspace/directory.ts";
+import type { Group } from "../workspace/types.ts";
 import { wireUser } from "../workspace/wire.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { flag, type Method, required, TIER_2, TIER_3, TIER_4 } from "./arguments.ts";
@@ -27,7 +27,7 @@ export const userMethods: Record<string, Method> = {
     run(workspace, args) {
       const email = required(args, "email").toLowerCase();
       const person = [...workspace.directory.people.values()].find(
-        (entry) => entry.email?.toLowerCase() === email && !entry.deleted && teamOf(entry) === TEAM_ID,
+        (entry) => entry.email?.toLowerCase() === email && !entry.deleted && teamOf(entry) === TEAM.id,
       );
       if (!person) throw new SlackError("users_not_found");
       return { user: wireUser(workspace, person) };
@@ -41,7 +41,7 @@ export const userMethods: Record<string, Method> = {
         id,
         handle,
         name: name ?? handle,
-        team_id: TEAM_ID,
+        team_id: TEAM.id,
         date_delete: 0,
         users: flag(args.include_users) ? members : undefined,
       })),

@@ -1,6 +1,7 @@
 import { parseView } from "../blocks/validate.ts";
-import type { Fields, View } from "../types.ts";
+import type { Fields } from "../json.ts";
 import { recordPings } from "../workspace/posting.ts";
+import type { View } from "../workspace/types.ts";
 import { wireView } from "../workspace/wire.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Args, type Method, required, TIER_4 } from "./arguments.ts";
@@ -48,9 +49,7 @@ export const viewMethods: Record<string, Method> = {
     perMinute: TIER_4,
     run(workspace, args) {
       const { views } = workspace;
-      const current = args.external_id
-        ? views.byExternalId(String(args.external_id))
-        : views.get(required(args, "view_id"));
+      const current = views.get(required(args, "view_id"));
       const input = parseView(args.view, current?.type);
       if (!current) throw new SlackError("not_found");
       checkHash(current, args);
@@ -62,7 +61,6 @@ export const viewMethods: Record<string, Method> = {
     run(workspace, args) {
       const input = parseView(args.view, "home");
       const user = required(args, "user_id");
-      if (!workspace.settings.homeTab) throw new SlackError("not_enabled");
       if (!workspace.directory.people.has(user)) throw new SlackError("user_not_found");
       const current = workspace.views.home(user);
       checkHash(current, args);

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { readBody, send } from "../http.ts";
-import type { Fields, Traffic } from "../types.ts";
+import type { Fields } from "../json.ts";
+import type { Traffic } from "../types.ts";
 import { APP_TOKEN, BOT_TOKEN } from "../workspace/defaults.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Args, decodeArguments, type Method, requireScope } from "./arguments.ts";

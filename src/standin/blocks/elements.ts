@@ -28,7 +28,7 @@ const typed = {
     .optional(),
 };
 
-export interface Choices {
+interface Choices {
   options?: Option[];
   option_groups?: { options: Option[] }[];
   initial_option?: Option;

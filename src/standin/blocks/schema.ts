@@ -78,7 +78,6 @@ export const messageBlocks = blocksOf("message");
 const anyView = {
   private_metadata: chars(3000, 0).optional(),
   callback_id: chars(255, 0).optional(),
-  external_id: chars(255, 0).optional(),
 };
 
 export const view = z.discriminatedUnion("type", [
@@ -91,7 +90,6 @@ export const view = z.discriminatedUnion("type", [
       title: plainText(24),
       submit: plainText(24).optional(),
       close: plainText(24).optional(),
-      clear_on_close: z.boolean().optional(),
       notify_on_close: z.boolean().optional(),
     })
     .refine(

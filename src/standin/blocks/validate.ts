@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { invalidArguments, SlackError } from "../api/slack-error.ts";
-import type { Message } from "../types.ts";
+import type { Message } from "../workspace/types.ts";
 import { describeProblem, problemsOf } from "./problems.ts";
-import { type Block, elementsOf, messageBlocks, type ViewInput, view } from "./schema.ts";
+import { type Block, messageBlocks, type ViewInput, view } from "./schema.ts";
 
 // Slack documents neither limit. Blocks have been refused from about this size; metadata is a strict guess.
 const BLOCKS_BYTES = 12_000;
@@ -60,14 +59,4 @@ export function validateBlocks(blocks: unknown): string[] {
 /** Why Slack would refuse a modal or Home view; empty if it would take it. */
 export function validateView(value: unknown): string[] {
   return reasonsAgainst(() => parseView(JSON.parse(JSON.stringify(value ?? null))));
-}
-
-/** A copy of the blocks with the ids that Slack generates where the app gave none. */
-export function withIds(blocks: Block[]): Block[] {
-  const copy = structuredClone(blocks);
-  for (const block of copy) {
-    block.block_id ??= randomUUID().slice(0, 8);
-    for (const element of elementsOf(block)) element.action_id ??= randomUUID().slice(0, 8);
-  }
-  return copy;
 }

@@ -1,6 +1,6 @@
-import { isFields } from "../api/arguments.ts";
 import { isLoopback } from "../http.ts";
-import type { Ack, Delivery, Fields } from "../types.ts";
+import { type Fields, isFields } from "../json.ts";
+import type { Ack, Delivery } from "../types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Envelope } from "./envelope.ts";
 import { postSigned } from "./signed-http.ts";

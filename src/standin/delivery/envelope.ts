@@ -1,5 +1,5 @@
-import { isFields, parseJson } from "../api/arguments.ts";
-import type { Ack, Fields } from "../types.ts";
+import { type Fields, isFields, parseJson } from "../json.ts";
+import type { Ack } from "../types.ts";
 
 export interface Envelope {
   type: "interactive" | "slash_commands" | "events_api";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
-import { isFields, parseJson } from "../api/arguments.ts";
+import { isFields, parseJson } from "../json.ts";
 import type { Ack } from "../types.ts";
 import { APP } from "../workspace/defaults.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,15 +1,16 @@
+import type { Fields } from "../json.ts";
 import { labelOf } from "../reading/controls.ts";
 import { drawSurface } from "../reading/draw.ts";
 import type { Reader } from "../reading/spans.ts";
 import { readerOf } from "../reading/text.ts";
-import type { Fields, Message, Person, View } from "../types.ts";
 import { APP, TEAM } from "../workspace/defaults.ts";
 import { directChannelId, teamOf } from "../workspace/directory.ts";
 import { isTopLevel } from "../workspace/messages.ts";
+import type { Message, Person, View } from "../workspace/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Where one browser tab is looking. */
-export interface Lookout {
+interface Lookout {
   user?: string;
   channel?: string;
   thread?: string;
@@ -21,14 +22,13 @@ export interface Lookout {
 function roleOf(person: Person): string | undefined {
   if (person.deleted) return "deactivated";
   if (teamOf(person) !== TEAM.id) return "external";
-  return person.guest || person.singleChannelGuest ? "guest" : undefined;
+  return person.guest ? "guest" : undefined;
 }
 
 function drawView(workspace: Workspace, view: View | undefined, reader: Reader): Fields | undefined {
   if (!view) return undefined;
   return {
     id: view.id,
-    hash: view.hash,
     title: view.title && labelOf(view.title),
     submit: view.submit && labelOf(view.submit),
     close: view.close ? labelOf(view.close) : "Cancel",
@@ -55,7 +55,6 @@ export function snapshotOf(workspace: Workspace, lookout: Lookout): Fields {
 
   const drawMessage = (message: Message): Fields => ({
     id: message.ts,
-    edits: message.edits,
     ephemeral: !!message.visibleTo,
     replies: messages.replies(message.ts).length,
     blocks: drawSurface(message, reader),

@@ -1,7 +1,7 @@
 import type { Option } from "../blocks/composition.ts";
 import { type Element, initialOptionsOf, optionsOf } from "../blocks/elements.ts";
 import { type Block, elementsOf } from "../blocks/schema.ts";
-import type { Fields } from "../types.ts";
+import type { Fields } from "../json.ts";
 import { withEmoji } from "./emoji.ts";
 
 /** An interactive element, with what every kind of them has in common. */

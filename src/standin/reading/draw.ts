@@ -1,6 +1,7 @@
 import type { TextObject } from "../blocks/composition.ts";
 import type { Leaf, RichTextPart } from "../blocks/rich-text.ts";
-import type { Block, Surface } from "../types.ts";
+import type { Block } from "../blocks/schema.ts";
+import type { Surface } from "../workspace/types.ts";
 import { type Control, controlsOf, labelOf } from "./controls.ts";
 import { formatDate } from "./dates.ts";
 import { withEmoji } from "./emoji.ts";

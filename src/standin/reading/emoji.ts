@@ -1,50 +1,13 @@
 const EMOJI = new Map(
   Object.entries({
-    "+1": "👍",
-    "-1": "👎",
-    alarm_clock: "⏰",
-    arrow_forward: "▶️",
-    arrow_right: "➡️",
-    arrow_up: "⬆️",
-    bar_chart: "📊",
-    bell: "🔔",
-    bust_in_silhouette: "👤",
-    eyes: "👀",
-    grey_question: "❔",
-    heavy_check_mark: "✔️",
-    hourglass: "⌛",
-    hourglass_flowing_sand: "⏳",
-    information_source: "ℹ️",
-    key: "🔑",
-    large_green_circle: "🟢",
-    large_yellow_circle: "🟡",
-    leftwards_arrow_with_hook: "↩️",
-    link: "🔗",
     lock: "🔒",
-    mag: "🔍",
-    memo: "📝",
     money_with_wings: "💸",
-    moneybag: "💰",
-    no_entry: "⛔",
-    no_entry_sign: "🚫",
-    octagonal_sign: "🛑",
-    pencil2: "✏️",
-    question: "❓",
-    raised_hand: "✋",
-    red_circle: "🔴",
-    robot_face: "🤖",
-    rotating_light: "🚨",
-    shield: "🛡️",
-    stopwatch: "⏱️",
-    tada: "🎉",
     warning: "⚠️",
-    wastebasket: "🗑️",
-    white_check_mark: "✅",
     x: "❌",
   }),
 );
 
-/** Draws the `:names:` that approval bots commonly use; any other stays as typed. */
+/** Draws the `:names:` that Countersign and its tests use; any other stays as typed. */
 export function withEmoji(text: string): string {
   return text.replace(/:([\w+-]{1,40}):/g, (typed, name: string) => EMOJI.get(name) ?? typed);
 }

@@ -1,4 +1,5 @@
-import type { Ping, Surface } from "../types.ts";
+import type { Ping } from "../types.ts";
+import type { Surface } from "../workspace/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { drawBlock } from "./draw.ts";
 import { parseMrkdwn } from "./mrkdwn.ts";

@@ -1,4 +1,5 @@
-import type { Button, Surface } from "../types.ts";
+import type { Button } from "../types.ts";
+import type { Surface } from "../workspace/types.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Control, controlsOf, labelOf } from "./controls.ts";
 import { type Drawn, drawSurface } from "./draw.ts";

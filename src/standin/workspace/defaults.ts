@@ -1,7 +1,7 @@
-import type { Channel, Group, Person, Settings } from "../types.ts";
+import type { Settings } from "../types.ts";
+import type { Channel, Group, Person } from "./types.ts";
 
-export const TEAM_ID = "T0ACME";
-export const TEAM = { id: TEAM_ID, name: "Acme", domain: "acme" };
+export const TEAM = { id: "T0ACME", name: "Acme", domain: "acme" };
 export const APP = { id: "A0COUNTERSIGN", botId: "B0COUNTERSIGN", userId: "U0BOT", name: "Countersign" };
 
 // Assembled so that secret scanners do not take them for real credentials.
@@ -62,8 +62,6 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   ackTimeoutMs: 3000,
   triggerTtlMs: 3000,
   commands: ["/agent-kill"],
-  shouldEscape: true,
-  homeTab: true,
   messagesTab: true,
   freePlan: false,
 };

@@ -1,11 +1,12 @@
-import type { Channel, Group, Person, StandInOptions } from "../types.ts";
-import { APP, DEFAULT_CHANNELS, DEFAULT_GROUPS, DEFAULT_PEOPLE, TEAM_ID } from "./defaults.ts";
+import type { StandInOptions } from "../types.ts";
+import { APP, DEFAULT_CHANNELS, DEFAULT_GROUPS, DEFAULT_PEOPLE, TEAM } from "./defaults.ts";
+import type { Channel, Group, Person } from "./types.ts";
 
 const BOT: Person = { id: APP.userId, name: APP.name, bot: true };
 
 export const directChannelId = (user: string): string => `D${user.slice(1)}`;
 export const isDirect = (channel: Channel): boolean => channel.id.startsWith("D");
-export const teamOf = (person: Person): string => person.teamId ?? TEAM_ID;
+export const teamOf = (person: Person): string => person.teamId ?? TEAM.id;
 export const handleOf = (person: Person): string => person.name.toLowerCase().replaceAll(" ", ".");
 
 function byId<T extends { id: string }>(entries: readonly T[]): Map<string, T> {
@@ -59,7 +60,7 @@ export class Directory {
   membersOf(channel: Channel): string[] {
     if (channel.members) return channel.members;
     return [...this.people.values()]
-      .filter((person) => !person.deleted && (channel.shared || teamOf(person) === TEAM_ID))
+      .filter((person) => !person.deleted && (channel.shared || teamOf(person) === TEAM.id))
       .map((person) => person.id);
   }
 }

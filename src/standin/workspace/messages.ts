@@ -1,4 +1,4 @@
-import type { Message } from "../types.ts";
+import type { Message } from "./types.ts";
 
 export type Draft = Omit<Message, "type" | "ts" | "edits">;
 
@@ -71,4 +71,4 @@ function indexKeys(message: Message): string[] {
 }
 
 /** Whether a message shows in its channel, as opposed to only in a thread. */
-export const isTopLevel = (message: Message): boolean => !message.thread_ts || !!message.reply_broadcast;
+export const isTopLevel = (message: Message): boolean => !message.thread_ts;

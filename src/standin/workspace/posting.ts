@@ -1,8 +1,9 @@
 import { type Args, flag } from "../api/arguments.ts";
 import { SlackError } from "../api/slack-error.ts";
-import { parseBlocks, parseMetadata, withIds } from "../blocks/validate.ts";
+import { withIds } from "../blocks/ids.ts";
+import { parseBlocks, parseMetadata } from "../blocks/validate.ts";
 import { pingsOf } from "../reading/pings.ts";
-import type { Message, Surface } from "../types.ts";
+import type { Message, Surface } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SPLIT_AT = 4000;
@@ -35,10 +36,7 @@ export function recordPings(workspace: Workspace, surface: Surface, args: Args, 
 export function postMessage(workspace: Workspace, place: Place, args: Args): Message {
   const content = contentOf(args);
   const parent = workspace.messages.find(place.channel, String(args.thread_ts));
-  const thread = parent && {
-    thread_ts: parent.thread_ts ?? parent.ts,
-    ...(flag(args.reply_broadcast) && { reply_broadcast: true }),
-  };
+  const thread = parent && { thread_ts: parent.thread_ts ?? parent.ts };
   const add = (part: Content): Message => {
     const message = workspace.messages.add({ ...place, ...thread, ...part });
     if (flag(args.unfurl_links) === false && flag(args.unfurl_media) === false) {

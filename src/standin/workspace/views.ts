@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { SlackError } from "../api/slack-error.ts";
+import { withIds } from "../blocks/ids.ts";
 import type { ViewInput } from "../blocks/schema.ts";
-import { withIds } from "../blocks/validate.ts";
 import { type Control, controlsOf } from "../reading/controls.ts";
-import type { View } from "../types.ts";
+import type { View } from "./types.ts";
 
 const MODAL_STACK_LIMIT = 3;
 
@@ -19,10 +19,6 @@ export class ViewStore {
 
   get(id: string | undefined): View | undefined {
     return id === undefined ? undefined : this.views.get(id);
-  }
-
-  byExternalId(externalId: string): View | undefined {
-    return [...this.views.values()].find((view) => view.external_id === externalId);
   }
 
   top(user: string): View | undefined {
@@ -59,8 +55,6 @@ export class ViewStore {
 
   update(place: Pick<View, "id" | "user" | "root_view_id" | "previous_view_id">, input: ViewInput): View {
     const { id, user, root_view_id, previous_view_id } = place;
-    const holder = input.external_id ? this.byExternalId(input.external_id) : undefined;
-    if (holder && holder.id !== id) throw new SlackError("duplicate_external_id");
     const view: View = {
       ...input,
       id,

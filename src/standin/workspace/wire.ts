@@ -1,8 +1,9 @@
-import type { Control } from "../reading/controls.ts";
-import { controlsOf, stateOf } from "../reading/controls.ts";
-import type { Block, Channel, Fields, Message, Person, View } from "../types.ts";
-import { APP, TEAM_ID } from "./defaults.ts";
+import type { Block } from "../blocks/schema.ts";
+import type { Fields } from "../json.ts";
+import { type Control, controlsOf, stateOf } from "../reading/controls.ts";
+import { APP, TEAM } from "./defaults.ts";
 import { handleOf, isDirect, teamOf } from "./directory.ts";
+import type { Channel, Message, Person, View } from "./types.ts";
 import type { Entries } from "./views.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -16,7 +17,7 @@ export function wireMessage(message: Message, withMetadata = true): Fields {
     user: APP.userId,
     bot_id: APP.botId,
     app_id: APP.id,
-    team: TEAM_ID,
+    team: TEAM.id,
     blocks: blocks.length > 0 ? blocks : undefined,
     metadata: withMetadata ? metadata : undefined,
   };
@@ -39,10 +40,10 @@ export function wireView(workspace: Workspace, view: View): Fields {
   const { user: _user, ...sent } = view;
   return {
     ...sent,
-    team_id: TEAM_ID,
+    team_id: TEAM.id,
     app_id: APP.id,
     bot_id: APP.botId,
-    app_installed_team_id: TEAM_ID,
+    app_installed_team_id: TEAM.id,
     state: wireState(view.blocks, workspace.views.entriesOf(view)),
   };
 }
@@ -63,7 +64,7 @@ export function wireChannel(channel: Channel): Fields {
 
 /** The Grid organisation that a person belongs to, if any. */
 export function enterpriseOf({ settings }: Workspace, person: Person): string | undefined {
-  return person.enterpriseId ?? (teamOf(person) === TEAM_ID ? settings.enterpriseId : undefined);
+  return person.enterpriseId ?? (teamOf(person) === TEAM.id ? settings.enterpriseId : undefined);
 }
 
 export function wireUser(workspace: Workspace, person: Person): Fields {
@@ -76,8 +77,8 @@ export function wireUser(workspace: Workspace, person: Person): Fields {
     real_name: person.name,
     deleted: !!person.deleted,
     is_bot: !!person.bot,
-    is_restricted: !!(person.guest || person.singleChannelGuest),
-    is_ultra_restricted: !!person.singleChannelGuest,
+    is_restricted: !!person.guest,
+    is_ultra_restricted: false,
     is_stranger: false,
     profile: { real_name: person.name, display_name: person.name, email },
     enterprise_user: enterpriseId && { id: person.id, enterprise_id: enterpriseId },

@@ -1,8 +1,9 @@
-import type { Message, Ping, Refusal, Settings, StandInOptions, Traffic } from "../types.ts";
+import type { Ping, Refusal, Settings, StandInOptions, Traffic } from "../types.ts";
 import { DEFAULT_SETTINGS } from "./defaults.ts";
 import { Directory } from "./directory.ts";
 import { MessageStore } from "./messages.ts";
 import { Tickets } from "./tickets.ts";
+import type { Message } from "./types.ts";
 import { ViewStore } from "./views.ts";
 
 /** Where the answer to a `response_url` goes. */

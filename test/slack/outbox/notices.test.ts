@@ -24,6 +24,9 @@ test("on-call hears once for each cause why cards cannot be delivered, and they 
   set({ botIsMember: false });
   await shop.pass(BROKEN_RETRY_MS);
   expect(texts(shop, "#on-call")[1]).toMatch(/not in that channel.*\/invite/s);
+  set({ readOnly: true });
+  await shop.pass(BROKEN_RETRY_MS);
+  expect(texts(shop, "#on-call")[2]).toContain("posting there is restricted");
   set({});
   await shop.pass(BROKEN_RETRY_MS);
   expect(texts(shop, "#archived")).toHaveLength(3);
@@ -31,7 +34,7 @@ test("on-call hears once for each cause why cards cannot be delivered, and they 
   set({ botIsMember: false });
   await shop.send(refund());
   await shop.drain();
-  expect(texts(shop, "#on-call")).toHaveLength(3);
+  expect(texts(shop, "#on-call")).toHaveLength(4);
 });
 
 test("cards for a misspelt channel go where the corrected policy says", async () => {

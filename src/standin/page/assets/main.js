@@ -1,5 +1,6 @@
 import { byId, element, following, reconcile } from "./dom.js";
 import { drawMessage } from "./messages.js";
+import { whenReleased } from "./press.js";
 import { fetchState, send, watchChanges } from "./server.js";
 import { showPeople, showSidebar } from "./sidebar.js";
 import { showHome, showModal } from "./views.js";
@@ -72,7 +73,8 @@ function show(state) {
     ? ""
     : "The app is not connected, so nothing will answer a click.";
   showPeople(state);
-  showSidebar(state, atHome, go);
+  // A link may have been drawn before the person was switched.
+  showSidebar(state, atHome, (destination) => go({ ...destination, user: place.user }));
   showConversation(state, atHome);
   showHome(state.home, act);
   showModal(state.modal, act);
@@ -82,6 +84,7 @@ function show(state) {
 async function load() {
   const asked = place;
   const state = await fetchState({ ...asked, limit }).catch(() => undefined);
+  await whenReleased();
   if (!state)
     byId("status").textContent = "The stand-in is not running. This page will reconnect when it is.";
   else if (asked === place) show(state);
