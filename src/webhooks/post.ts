@@ -3,7 +3,7 @@ import { request } from "undici";
 const TIMEOUT_MS = 15_000;
 
 /** `problem` is safe to log: it holds neither the URL, which may carry a token, nor the receiver's words. */
-export type Attempt = { status?: number; problem?: string; retryAfterMs?: number };
+type Attempt = { status?: number; problem?: string; retryAfterMs?: number };
 
 /** One attempt. A redirect is a failure: messages go only to URLs that the policy names. */
 export async function post(

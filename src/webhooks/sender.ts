@@ -14,7 +14,7 @@ import { post } from "./post.ts";
 import { GIVE_UP_AFTER_MS, retryDelay } from "./retry.ts";
 import { signedHeaders, signersOf } from "./signing.ts";
 
-export const AT_ONCE = 10;
+const AT_ONCE = 10;
 
 /** At most once a day for each webhook and trouble. */
 async function alert(core: Core, tx: Orm, webhook: Webhook, trouble: string): Promise<void> {

@@ -5,7 +5,7 @@ import { Refusal } from "../../errors.ts";
 import type { Policy } from "../../policy/types.ts";
 import { actorOf, type SlackContext } from "../context.ts";
 
-export interface Attempt {
+interface Attempt {
   /** For the audit entry: `kill`, `resume`, `grant`... */
   attempted: string;
   /** Ends the sentence "Only on-call can ...". */

@@ -3,7 +3,7 @@ import { storableText } from "../../secrets/storable-text.ts";
 import type { SlackContext } from "../context.ts";
 import type { Named } from "./parse.ts";
 
-export interface Names {
+interface Names {
   /** Every name that the target goes by, each with the ways to spell it. */
   names: string[][];
   /** How to refer to it in an answer. */

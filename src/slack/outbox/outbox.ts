@@ -12,7 +12,7 @@ const STINT = 10;
 const MAX_LANES_AT_ONCE = 8;
 const SWEEP_EVERY_MS = 500;
 
-export interface Outbox {
+interface Outbox {
   /** Follows the log and sets idle lanes going, without waiting for Slack. True when the log has more. */
   runOnce(): Promise<boolean>;
   /** Resolves when no lane is sending. */

@@ -105,7 +105,7 @@ export function editForm(policy: Policy, call: Call): ModalView {
 }
 
 /** The changed arguments, or what is wrong by block id. `blockOf` places a later refusal beside its field. */
-export type Reading = {
+type Reading = {
   edits: JsonObject;
   errors: Record<string, string>;
   blockOf(field: string | undefined): string | undefined;

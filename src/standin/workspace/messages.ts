@@ -1,6 +1,6 @@
 import type { Message } from "./types.ts";
 
-export type Draft = Omit<Message, "type" | "ts" | "edits">;
+type Draft = Omit<Message, "type" | "ts" | "edits">;
 
 /** Messages by `ts`, which is unique across the workspace here, with an index for each way they are read. */
 export class MessageStore {
