@@ -1,7 +1,5 @@
 // The tests' shop, with what cards and forms need: a second review, every type of input, and room for floods.
-import { shopPolicy as basePolicy, refund as baseRefund, KEYS } from "../../support/shop.ts";
-
-export const AGENT_KEY = KEYS.support;
+import { shopPolicy as basePolicy, refund as baseRefund } from "../../support/shop.ts";
 
 const TOOLS = {
   update_ticket: {
