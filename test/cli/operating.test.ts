@@ -8,7 +8,7 @@ let world: Awaited<ReturnType<typeof openWorld>>;
 beforeAll(async () => {
   world = await openWorld({
     policy(policy) {
-      policy.agents.billing.budget = { run: { steps: 1 } };
+      policy.agents.billing.budget = { run: { steps: 1, usd: 1 } };
       policy.reviews.pair = { ...policy.reviews.default, quorum: 2 };
       policy.tools.refund_order.rules.push({ ask: "args.amount_inr > 1100", review: "pair" });
     },
@@ -159,4 +159,5 @@ it("grants more of a spent budget", async () => {
   expect(await run("grant billing --run run-grant --steps 1,20")).toEqual(fails("whole number"));
   expect(await run("grant billing --run run-grant --steps 1,200")).toEqual(prints("1200 steps"));
   expect(await step("3")).toBe("allow");
+  expect(await run("grant billing --run run-grant --usd $0.50")).toEqual(prints("$0.50"));
 });

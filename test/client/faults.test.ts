@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { faultyProxy, freePort, localServer } from "./faults.ts";
+import { freePort } from "../support/cluster.ts";
+import { faultyProxy, localServer } from "./faults.ts";
 import { facts, LARGE, SMALL, until, useShop } from "./shop.ts";
 
 const shop = useShop();

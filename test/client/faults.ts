@@ -14,14 +14,6 @@ export async function localServer(handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 /**
  * Stands before the real service. `fault(seen)` may answer "refuse" (the service never hears of the
  * request), "drop" (it does, and its answer is lost) or a function to await before the answer is passed on.

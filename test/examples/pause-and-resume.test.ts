@@ -3,9 +3,9 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "../client/faults.ts";
 import { FROM_SOURCE, startNode } from "../client/processes.ts";
 import { until, useShop } from "../client/shop.ts";
+import { freePort } from "../support/cluster.ts";
 
 const port = await freePort();
 const url = `http://127.0.0.1:${port}/`;

@@ -1,20 +1,17 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lookUpFacts } from "../../src/facts/look-up.ts";
+import { localServer } from "../client/faults.ts";
 import { policyWith } from "../policy/support.ts";
 
 /** Starts an endpoint on loopback, and gives a function that looks an order up from it. */
 async function endpoint(answer, options = {}) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const origin = await localServer((request, response) => {
     requests.push(request);
     answer(response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/orders/{args.id}?for={user}`;
+  });
+  const url = `${origin}/orders/{args.id}?for={user}`;
   const tool = policyWith({ lookups: { order: { url, timeout: "20s", ...options } } }).tools.get("act");
   return { requests, lookUp: (id, user = "lena") => lookUpFacts(tool, { agent: "bot", user, args: { id } }) };
 }

@@ -8,9 +8,10 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort, localServer } from "../client/faults.ts";
+import { localServer } from "../client/faults.ts";
 import { CLI, ROOT, startNode } from "../client/processes.ts";
 import { until, useShop } from "../client/shop.ts";
+import { freePort } from "../support/cluster.ts";
 
 const shop = useShop({
   tools: {

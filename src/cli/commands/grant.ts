@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import type { GrantAnswer, GrantRequest } from "../../api/operator-contract.ts";
+import { currencyOf } from "../../policy/amounts.ts";
 import { parseDollars, parsePositive } from "../numbers.ts";
 import { remote } from "../remote.ts";
 import { say, sayJson } from "../terminal.ts";
@@ -8,7 +9,7 @@ type Flags = NonNullable<GrantRequest["amounts"]> & { run?: string; user?: strin
 
 export function grantCommand(): Command {
   return new Command("grant")
-    .description("Grant more of a budget: by default, the policy's allowance over again")
+    .description("Grant more of a budget: with no amount, a spent one gets its allowance over again")
     .argument("<agent>", "whose budget; with neither --run nor --user, its own for today")
     .addOption(new Option("--run <id>", "this root run's budget").conflicts("user"))
     .option("--user <user>", "this user's budget for today")
@@ -29,7 +30,7 @@ async function grant(agent: string, flags: Flags): Promise<void> {
   const answer = await remote<GrantAnswer>("POST", "/v1/grants", { body });
   if (json) return sayJson(answer);
   const totals = Object.entries(answer.granted).map(([name, amount]) =>
-    name === "usd" ? `$${amount}` : `${amount} ${name}`,
+    name === "usd" ? currencyOf("USD").format(amount) : `${amount} ${name}`,
   );
   const whose = run === undefined ? `${user === undefined ? "" : `user ${user} `}today` : `run ${run}`;
   say(`Granted more to agent ${agent}, for ${whose}. All grants so far: ${totals.join(", ")}.`);
