@@ -91,8 +91,8 @@ function ruleError(rule: Rule, result: unknown): Verdict {
 const RISK_ASKS = {
   write: "changes data",
   destructive: "is destructive",
-  money: "moves money, and no amount in this call has an ask_above",
-  external: "reaches outside, and no destination in this call is on an allowed list",
+  money: "moves money, and this call's amounts are not all under an ask_above",
+  external: "reaches outside, and this call's destinations are not all on an allowed list",
 };
 
 function withNoMatch(tool: Tool, findings: Findings, limits: readonly LimitUse[]): Verdict {
@@ -115,10 +115,11 @@ function withNoMatch(tool: Tool, findings: Findings, limits: readonly LimitUse[]
     };
   }
   if (tool.risk === "read") return allow("risk", "the tool only reads");
-  if (tool.risk === "money" && (findings.boundedMoney || (findings.boundedNumber && !tool.takesMoney))) {
+  const isBounded = findings.boundedMoney || (findings.boundedNumber && !tool.takesMoney);
+  if (tool.risk === "money" && isBounded && !findings.openMoney) {
     return allow("risk", "the amount is small enough to need no review");
   }
-  if (tool.risk === "external" && findings.listedDestination)
+  if (tool.risk === "external" && findings.listedDestination && !findings.openDestination)
     return allow("risk", "the destination is on the allowed list");
   return ask("risk", `${tool.name} ${RISK_ASKS[tool.risk]}`);
 }

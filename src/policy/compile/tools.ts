@@ -53,7 +53,7 @@ export function compileTool(name: string, file: ToolFile, reviews: Reviews, plac
   };
 }
 
-/** `risk` allows a call for its bounded argument, which says nothing of a `tip` or a `cc` beside it. */
+/** Every call that carries an unbounded `tip` or `cc` is asked about, which is seldom what was meant. */
 function warnOfUnbounded(risk: Tool["risk"], args: Field[], place: Place): void {
   if (risk !== "money" && risk !== "external") return;
   const types = risk === "money" ? ["money"] : ["email", "url"];

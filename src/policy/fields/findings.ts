@@ -12,8 +12,9 @@ export interface Findings {
   boundedMoney: boolean;
   boundedNumber: boolean;
   listedDestination: boolean;
-  /** Whether an argument is money with no `ask_above`, for which a bounded fact cannot stand in. */
+  /** Whether an argument is money or a destination with no bound, for which no other value can stand in. */
   openMoney: boolean;
+  openDestination: boolean;
 }
 
 export function newFindings(closed: boolean): Findings {
@@ -26,5 +27,6 @@ export function newFindings(closed: boolean): Findings {
     boundedNumber: false,
     listedDestination: false,
     openMoney: false,
+    openDestination: false,
   };
 }

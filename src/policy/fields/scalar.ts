@@ -69,8 +69,8 @@ function judgeThresholds(
     const reason = `${label} is ${formatValue(field, shown)}, and more than ${formatValue(field, askAbove)} needs a review`;
     findings.asks.push({ rule, reason, field: findings.field });
   } else if (askAbove === undefined) {
-    findings.openMoney ||= findings.closed && field.currency !== undefined;
-  } else if (value > 0 && (findings.closed || !findings.openMoney)) {
+    findings.openMoney ||= findings.closed && field.currency !== undefined && value > 0;
+  } else if (value > 0) {
     findings[field.currency ? "boundedMoney" : "boundedNumber"] = true;
   }
 }
@@ -99,9 +99,9 @@ function judgeDestination(
     ];
     const reason = `The destination in "${field.label}" is ${where}, which is not allowed (allowed: ${inline(allowed.join(", ")) || "none"})`;
     findings.denial ??= { rule: `${field.label}.${option}`, reason, field: findings.field };
-  } else if (field.hosts && findings.closed) {
+  } else if (field.type !== "path" && findings.closed) {
     // A listed address among the facts says nothing of where the arguments lead.
-    findings.listedDestination = true;
+    findings[field.hosts ? "listedDestination" : "openDestination"] = true;
   }
   return undefined;
 }
