@@ -22,9 +22,10 @@ export function applyGrant(books: Books, policy: Policy, grant: Grant): Meter {
     throw new Refusal("not_found", "There is no such budget, or nothing was charged to it.");
   const stop = meter.stop?.seq;
   if (grant.stop === undefined ? !stop && !grant.amounts : grant.stop !== stop) {
+    const advice = grant.stop === undefined ? " To raise it anyway, name an amount." : "";
     throw new Refusal(
       "conflict",
-      "This budget is not stopped: more has already been granted, or it was never spent.",
+      `This budget is not stopped: more has already been granted, or it was never spent.${advice}`,
     );
   }
 
