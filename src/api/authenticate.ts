@@ -1,4 +1,3 @@
-import type { FastifyRequest } from "fastify";
 import type { Actor } from "../audit/entry.ts";
 import { Refusal } from "../errors.ts";
 import { hashKey } from "../policy/keys.ts";
@@ -6,19 +5,21 @@ import type { Agent, Policy, Principal } from "../policy/types.ts";
 
 const OPERATOR_REQUESTS_PER_SECOND = 10_000;
 
+type Gate = (authorization: string | undefined, roles: readonly Principal["role"][]) => Principal;
 type Window = { second: number; count: number };
 
-/** The keys that each policy has accepted, so that they are hashed once and not on every request. */
+/** The headers that each policy has accepted, so that a key is hashed once and not on every request. */
 const accepted = new WeakMap<Policy, Map<string, Principal>>();
 
-export function principalOf(policy: Policy, authorization: string | undefined): Principal {
-  const key = /^bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
-  if (!key) throw new Refusal("unauthenticated", "Send the key as Authorization: Bearer KEY.");
-  const known = accepted.get(policy)?.get(key);
+export function principalOf(policy: Policy, authorization = ""): Principal {
+  const known = accepted.get(policy)?.get(authorization);
   if (known) return known;
+  const key = /^bearer +(\S+)$/i.exec(authorization)?.[1];
+  if (!key) throw new Refusal("unauthenticated", "Send the key as Authorization: Bearer KEY.");
   const principal = policy.keys.get(hashKey(key));
   if (!principal) throw new Refusal("unauthenticated", "The policy has no agent or operator with this key.");
-  accepted.set(policy, (accepted.get(policy) ?? new Map()).set(key, principal));
+  // In its usual spelling only, of which a key has one.
+  accepted.set(policy, (accepted.get(policy) ?? new Map()).set(`Bearer ${key}`, principal));
   return principal;
 }
 
@@ -33,7 +34,7 @@ export function actorOf({ role, name }: Principal): Actor {
 }
 
 /** Checks a request's key, role and rate before its body is read. Rates are counted on each replica. */
-export function createGate(policy: () => Policy, now: () => number): (request: FastifyRequest) => Principal {
+export function createGate(policy: () => Policy, now: () => number): Gate {
   const seconds: Record<Principal["role"], Map<string, Window>> = { agent: new Map(), operator: new Map() };
 
   function count({ role, name }: Principal): void {
@@ -50,9 +51,8 @@ export function createGate(policy: () => Policy, now: () => number): (request: F
       throw new Refusal("rate_limited", `This ${role} may send ${most} requests a second.`);
   }
 
-  return (request) => {
-    const principal = principalOf(policy(), request.headers.authorization);
-    const { roles = [] } = request.routeOptions.config;
+  return (authorization, roles) => {
+    const principal = principalOf(policy(), authorization);
     if (!roles.includes(principal.role)) {
       throw new Refusal(
         "forbidden",

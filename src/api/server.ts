@@ -1,6 +1,6 @@
-import Fastify from "fastify";
+import Fastify, { type onRequestHookHandler } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
-import type { ZodType } from "zod";
+import { compile, type ZodType } from "zod";
 import { Waiters } from "../approvals/waiters.ts";
 import { Refusal } from "../errors.ts";
 import { parseJson } from "../json/parse.ts";
@@ -44,9 +44,13 @@ function readBodiesAsJson(app: Api): void {
 function requireKeys(app: Api, core: Core): void {
   const gate = createGate(core.policy, core.now);
   app.decorateRequest("principal");
-  app.addHook("onRequest", (request, _, done) => {
-    request.principal = gate(request);
-    done();
+  app.addHook("onRoute", (route) => {
+    const { roles = [] } = route.config ?? {};
+    const admit: onRequestHookHandler = (request, _, done) => {
+      request.principal = gate(request.headers.authorization, roles);
+      done();
+    };
+    route.onRequest = [admit, route.onRequest ?? []].flat();
   });
 }
 
@@ -57,9 +61,12 @@ export async function createServer(core: Core, slack: Slack): Promise<Api> {
     routerOptions: { maxParamLength: 12 * LIMITS.idLength },
     frameworkErrors: (error, _, reply) => sendProblem(error, reply, core.log),
   }).withTypeProvider<ZodTypeProvider>();
-  app.setValidatorCompiler<ZodType>(({ schema }) => (input) => {
-    const { success, data, error } = schema.safeParse(input);
-    return success ? { value: data } : { error: invalid(error) };
+  app.setValidatorCompiler<ZodType>(({ schema }) => {
+    const compiled = compile(schema);
+    return (input) => {
+      const { success, data, error } = compiled.safeParse(input);
+      return success ? { value: data } : { error: invalid(error) };
+    };
   });
   // Response schemas type the handlers and describe the API; the tests check real answers against them.
   app.setSerializerCompiler(() => (answer) => JSON.stringify(answer));

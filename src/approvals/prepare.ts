@@ -1,6 +1,6 @@
 import type { DecisionRequest, Evidence } from "../api/contract.ts";
 import { lookUpFacts } from "../facts/look-up.ts";
-import type { Guard } from "../guard/types.ts";
+import type { Guard, Inspection } from "../guard/types.ts";
 import { canonicalJson } from "../json/canonical.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Tool } from "../policy/types.ts";
@@ -11,6 +11,8 @@ import { storableId } from "../secrets/storable-id.ts";
 import type { Core } from "../service/core.ts";
 import { type Call, withEdits } from "./call.ts";
 import type { Proposal } from "./proposal.ts";
+
+type Asking = { agent: Agent; request: DecisionRequest; present(): boolean };
 
 /** The request as it may be stored, but for its arguments, which the guard inspects. */
 async function storable({ keyring }: Core, guard: Guard, request: DecisionRequest): Promise<DecisionRequest> {
@@ -26,35 +28,58 @@ async function storable({ keyring }: Core, guard: Guard, request: DecisionReques
   };
 }
 
-export async function prepare(
+function proposalOf(
   core: Core,
-  agent: Agent,
-  request: DecisionRequest,
-  present: () => boolean,
-): Promise<Proposal> {
-  const { args } = request;
-  const policy = core.policy();
-  const guard = core.guard(agent.name);
-  // Nearly every request has nothing to mask, and one look says so.
-  const suspect = guard.mayMask(Object.values(request).filter((value) => value !== args));
-  const shown = suspect ? await storable(core, guard, request) : request;
-  const { call_id: callId, tool } = shown;
+  { agent, request, present }: Asking,
+  shown: DecisionRequest,
+  inspection: Inspection,
+): Proposal {
   return {
     agent,
-    run: runClaim(policy, agent.name, shown),
-    callId,
-    tool,
+    run: runClaim(core.policy(), agent.name, shown),
+    callId: shown.call_id,
+    tool: shown.tool,
     user: request.user,
-    args,
+    args: request.args,
     facts: request.facts,
-    argsHash: core.keyring.hash(`${tool}\t${canonicalJson(args)}`),
-    inspection: await guard.inspect({ id: callId, tool, args, exempt: policy.tools.get(tool)?.exempt }),
+    argsHash: core.keyring.hash(`${shown.tool}\t${canonicalJson(request.args)}`),
+    inspection,
     shownFacts: shown.facts,
     evidence: shown.evidence,
     metadata: shown.metadata,
     attempt: request.attempt && core.keyring.hash(request.attempt),
     wantsClaim: () => request.claim !== false && present(),
   };
+}
+
+function inspected(
+  core: Core,
+  guard: Guard,
+  asking: Asking,
+  shown: DecisionRequest,
+): Proposal | Promise<Proposal> {
+  const { call_id: id, tool, args } = shown;
+  const inspection = guard.inspect({ id, tool, args, exempt: core.policy().tools.get(tool)?.exempt });
+  return inspection instanceof Promise
+    ? inspection.then((found) => proposalOf(core, asking, shown, found))
+    : proposalOf(core, asking, shown, inspection);
+}
+
+/** Nearly every request has nothing to mask. One look says so, and it is then ready at once. */
+export function prepare(
+  core: Core,
+  agent: Agent,
+  request: DecisionRequest,
+  present: () => boolean,
+): Proposal | Promise<Proposal> {
+  const guard = core.guard(agent.name);
+  const asking = { agent, request, present };
+  for (const name in request) {
+    if (name !== "args" && guard.mayMask(request[name as keyof DecisionRequest])) {
+      return storable(core, guard, request).then((shown) => inspected(core, guard, asking, shown));
+    }
+  }
+  return inspected(core, guard, asking, request);
 }
 
 function whatIsKnown(books: Books, { run: claim, callId }: Proposal): { user?: string; call?: Call } {

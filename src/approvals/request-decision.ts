@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import type { DecisionAnswer, DecisionRequest } from "../api/contract.ts";
 import { Refusal } from "../errors.ts";
-import type { Agent } from "../policy/types.ts";
+import type { Agent, Tool } from "../policy/types.ts";
 import type { Core } from "../service/core.ts";
 import { decide, LOOK_UP_AGAIN } from "./decide.ts";
 import { prepare, withLookups } from "./prepare.ts";
@@ -16,18 +16,26 @@ export interface Caller {
   bytes: number;
 }
 
-async function submit(core: Core, prepared: Proposal, weight: number): Promise<DecisionAnswer> {
-  const { agent } = prepared;
+const MOST_LOOK_UPS = 3;
+
+function submit(
+  core: Core,
+  proposal: Proposal,
+  weight: number,
+): Promise<DecisionAnswer | typeof LOOK_UP_AGAIN> {
   const rules = { policy: core.policy(), hash: core.keyring.hash };
-  const tool = agent.tools.has(prepared.tool) ? rules.policy.tools.get(prepared.tool) : undefined;
-  for (let tries = 0; tries < 3; tries += 1) {
-    const proposal = tool?.lookups.length ? await withLookups(core, tool, prepared) : prepared;
-    const lane = `agent:${agent.name}`;
-    const answer = await core.ledger.submit({
-      lane,
-      weight,
-      apply: (books) => decide(books, rules, proposal),
-    });
+  const lane = `agent:${proposal.agent.name}`;
+  return core.ledger.submit({ lane, weight, apply: (books) => decide(books, rules, proposal) });
+}
+
+async function submitWithLookups(
+  core: Core,
+  tool: Tool,
+  proposal: Proposal,
+  weight: number,
+): Promise<DecisionAnswer> {
+  for (let tries = 0; tries < MOST_LOOK_UPS; tries += 1) {
+    const answer = await submit(core, await withLookups(core, tool, proposal), weight);
     if (answer !== LOOK_UP_AGAIN) return answer;
   }
   throw new Refusal(
@@ -36,8 +44,16 @@ async function submit(core: Core, prepared: Proposal, weight: number): Promise<D
   );
 }
 
+function answerNow(core: Core, proposal: Proposal, weight: number): Promise<DecisionAnswer> {
+  const tool = core.policy().tools.get(proposal.tool);
+  if (tool?.lookups.length && proposal.agent.tools.has(tool.name))
+    return submitWithLookups(core, tool, proposal, weight);
+  // Only facts that were looked up can be stale.
+  return submit(core, proposal, weight) as Promise<DecisionAnswer>;
+}
+
 /** Answers a decision request, holding a pending one open for up to `waitMs`. */
-export async function requestDecision(
+export function requestDecision(
   core: Core,
   waiters: Waiters,
   caller: Caller,
@@ -46,21 +62,26 @@ export async function requestDecision(
 ): Promise<DecisionAnswer> {
   const { socket, bytes } = caller;
   const present = (): boolean => socket.writable && !socket.readableEnded;
-  const first = await prepare(core, caller.agent, request, present);
-  if (waitMs === 0) return submit(core, first, bytes);
 
-  const until = performance.now() + waitMs;
-  const watch = waiters.watch(first.agent.name, first.run.runId, first.callId);
-  try {
-    let answer = await submit(core, first, bytes);
-    if (answer.status !== "pending") return answer;
-    socket.once("close", watch.close);
-    while (answer.status === "pending" && present() && (await watch.changed(until - performance.now()))) {
-      answer = await submit(core, await prepare(core, caller.agentNow(), request, present), bytes);
+  async function answerWithin(first: Proposal): Promise<DecisionAnswer> {
+    const until = performance.now() + waitMs;
+    const watch = waiters.watch(first.agent.name, first.run.runId, first.callId);
+    try {
+      let answer = await answerNow(core, first, bytes);
+      if (answer.status !== "pending") return answer;
+      socket.once("close", watch.close);
+      while (answer.status === "pending" && present() && (await watch.changed(until - performance.now()))) {
+        answer = await answerNow(core, await prepare(core, caller.agentNow(), request, present), bytes);
+      }
+      return answer;
+    } finally {
+      socket.off("close", watch.close);
+      watch.close();
     }
-    return answer;
-  } finally {
-    socket.off("close", watch.close);
-    watch.close();
   }
+
+  const answer = (first: Proposal): Promise<DecisionAnswer> =>
+    waitMs === 0 ? answerNow(core, first, bytes) : answerWithin(first);
+  const prepared = prepare(core, caller.agent, request, present);
+  return prepared instanceof Promise ? prepared.then(answer) : answer(prepared);
 }

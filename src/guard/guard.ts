@@ -85,7 +85,7 @@ export function createGuard(options: GuardOptions, keyedHash: (text: string) => 
   }
 
   return {
-    async inspect(call) {
+    inspect(call) {
       if (listThatRefuses(call.tool) || mayHold(call.args, suspect)) return inspectClosely(call);
       return { findings: [], blocked: null, masked: call.args, maskedFields: [] };
     },

@@ -41,19 +41,24 @@ function applyMasks(text: string, spans: readonly Span[]): string {
 /** Finds and masks a set of entities in one string. */
 export class Scanner {
   private readonly detectors: readonly Detector[];
-  private readonly shortest: number;
   private readonly hint: RegExp;
+  /** By a text's length, all that could give it away. Ids and keys are short, and few secrets fit in them. */
+  private readonly signs: (RegExp | undefined)[] = [];
 
   constructor(entities: ReadonlySet<Entity>) {
     this.detectors = DETECTORS.filter(({ entity }) => entities.has(entity));
-    this.shortest = Math.min(...this.detectors.map(({ shortest }) => shortest));
     this.hint = anyOf(this.detectors.map(({ hint }) => hint));
+    const longest = Math.max(...this.detectors.map(({ shortest }) => shortest));
+    for (let length = 0; length <= longest; length += 1) {
+      const hints = this.detectors.filter(({ shortest }) => shortest <= length).map(({ hint }) => hint);
+      this.signs.push(hints.length > 0 ? anyOf([...hints, MAY_BE_DISGUISED]) : undefined);
+    }
   }
 
   /** False is certain. */
   mayFind(text: string): boolean {
-    if (text.length < this.shortest) return false;
-    return this.hint.test(text) || (MAY_BE_DISGUISED.test(text) && this.hint.test(fold(text)));
+    if (!this.signs[Math.min(text.length, this.signs.length - 1)]?.test(text)) return false;
+    return this.hint.test(text) || this.hint.test(fold(text));
   }
 
   async mask(text: string, pacer: Pacer, onFound?: OnFound): Promise<string> {

@@ -67,11 +67,12 @@ export interface Inspection {
 }
 
 export interface Guard {
-  inspect(call: GuardedCall): Promise<Inspection>;
+  /** Answers at once where a quick look finds nothing. */
+  inspect(call: GuardedCall): Inspection | Promise<Inspection>;
   /** Masks nested values, keys and numbers; gives back the same value when nothing was found. */
   mask(value: string): Promise<string>;
   mask(value: JsonObject): Promise<JsonObject>;
   mask(value: Json): Promise<Json>;
   /** A quick, synchronous look. False is certain: `mask` would leave the value as it is. */
-  mayMask(value: Json): boolean;
+  mayMask(value: Json | undefined): boolean;
 }

@@ -2,7 +2,7 @@ import { LIMITS } from "../api/limits.ts";
 import { Refusal } from "../errors.ts";
 import type { Json } from "./value.ts";
 
-const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
+const [QUOTE, BACKSLASH, COLON] = [0x22, 0x5c, 0x3a];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const NUMBER = /[\d.eE+-]+/y;
 
@@ -36,37 +36,50 @@ function checkNumber(text: string, start: number): number {
   return start + literal.length - 1;
 }
 
-/** One pass over valid JSON for what `JSON.parse` lets through but other readers would take differently. */
-function check(text: string): void {
+/**
+ * One pass over valid JSON for what `JSON.parse` lets through but other readers would take differently.
+ * Gives the number of keys. Only `keepingKeys` does it notice a duplicate, which doubles its cost.
+ */
+function check(text: string, keepingKeys: boolean): number {
   const hasEscapes = text.includes("\\");
-  const outer: (Set<string> | undefined)[] = [];
-  /** The keys so far of the object being read; undefined in a list. */
-  let keys: Set<string> | undefined;
-  let keyIsNext = false;
+  /** The keys so far of each object or list that is open. */
+  const open: (Set<string> | undefined)[] = [];
+  let count = 0;
+  let start = 0;
+  let end = 0;
+  let decoded: string | undefined;
   for (let at = 0; at < text.length; at += 1) {
     const char = text.charCodeAt(at);
     if (char === QUOTE) {
-      const end = endOfString(text, at);
-      const value = hasEscapes ? unescaped(text.slice(at, end + 1), at) : undefined;
-      if (keys && keyIsNext) {
-        const key = value ?? text.slice(at + 1, end);
-        if (key === "__proto__") throw refusal("has the key __proto__", at);
-        if (keys.size === keys.add(key).size) throw refusal("has a duplicate key", at);
-        keyIsNext = false;
-      }
+      start = at;
+      end = endOfString(text, at);
+      if (hasEscapes) decoded = unescaped(text.slice(start, end + 1), start);
       at = end;
-    } else if (char === COMMA) {
-      keyIsNext = true;
+    } else if (char === COLON) {
+      const key = decoded ?? text.slice(start + 1, end);
+      if (key === "__proto__") throw refusal("has the key __proto__", start);
+      const keys = open[open.length - 1];
+      if (keys && keys.size === keys.add(key).size) throw refusal("has a duplicate key", start);
+      count += 1;
     } else if (char === OPEN_OBJECT || char === OPEN_LIST) {
-      if (outer.push(keys) > LIMITS.depth) throw refusal(`is nested more than ${LIMITS.depth} deep`, at);
-      keys = char === OPEN_OBJECT ? new Set() : undefined;
-      keyIsNext = true;
+      if (open.push(keepingKeys ? new Set() : undefined) > LIMITS.depth) {
+        throw refusal(`is nested more than ${LIMITS.depth} deep`, at);
+      }
     } else if (char === CLOSE_OBJECT || char === CLOSE_LIST) {
-      keys = outer.pop();
+      open.pop();
     } else if (char >= 0x30 && char <= 0x39) {
       at = checkNumber(text, at);
     }
   }
+  return count;
+}
+
+function countKeys(value: Json | undefined): number {
+  if (typeof value !== "object" || value === null) return 0;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item);
+  else for (const key in value) count += 1 + countKeys(value[key]);
+  return count;
 }
 
 /** Parses JSON that has one meaning everywhere, so that what a reviewer sees is what runs. */
@@ -78,6 +91,6 @@ export function parseJson(text: string): Json {
     const position = /at position (\d+)/.exec(String(error))?.[1];
     throw new Refusal("invalid", `This is not valid JSON${position ? ` (at character ${position})` : ""}.`);
   }
-  check(text);
+  if (check(text, false) !== countKeys(value)) check(text, true);
   return value;
 }

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { DecisionAnswer } from "../api/contract.ts";
+import type { Code, DecisionAnswer } from "../api/contract.ts";
 import { countPending } from "../approvals/queries.ts";
 import type { Waiters } from "../approvals/waiters.ts";
 import { activeKills } from "../kills/queries.ts";
@@ -77,9 +77,17 @@ export function createMetrics(core: Core, slack: Slack, waiters: Waiters): Metri
     },
   });
 
-  const decisions = new Counter({
+  // Counted here and handed over when asked for, since the library builds a key from the labels each time.
+  const answers = new Map<string, Record<DecisionAnswer["decision"], Map<Code, number>>>();
+  new Counter({
     ...named("decisions_total", "Answers given"),
     labelNames: ["agent", "decision", "code"],
+    collect() {
+      this.reset();
+      for (const [agent, byDecision] of answers)
+        for (const [decision, byCode] of Object.entries(byDecision))
+          for (const [code, count] of byCode) this.inc({ agent, decision, code }, count);
+    },
   });
   const latency = new Histogram({
     ...named("decision_seconds", "Time to answer a request that did not wait for people"),
@@ -94,7 +102,12 @@ export function createMetrics(core: Core, slack: Slack, waiters: Waiters): Metri
   return {
     registry,
     decided(agent, { decision, code }, ms) {
-      decisions.inc({ agent, decision, code });
+      let counts = answers.get(agent);
+      if (!counts) {
+        counts = { allow: new Map(), ask: new Map(), deny: new Map() };
+        answers.set(agent, counts);
+      }
+      counts[decision].set(code, (counts[decision].get(code) ?? 0) + 1);
       if (ms !== undefined) latency.observe(ms / 1000);
     },
   };

@@ -38,7 +38,7 @@ export function decisionRoutes(app: Api, core: Core, waiters: Waiters, metrics: 
         response: { 200: decisionAnswer },
       },
     },
-    async ({ principal, headers, socket, body, bodyBytes, query: { wait = 0 } }) => {
+    ({ principal, headers, socket, body, bodyBytes, query: { wait = 0 } }) => {
       const started = performance.now();
       const caller = {
         agent: agentOf(core.policy(), principal),
@@ -46,11 +46,12 @@ export function decisionRoutes(app: Api, core: Core, waiters: Waiters, metrics: 
         socket,
         bytes: bodyBytes,
       };
-      const answer = await requestDecision(core, waiters, caller, body, wait * 1000);
-      // The time that people take to answer is not the service's latency.
-      const waited = wait > 0 && answer.code !== "allowed";
-      metrics.decided(principal.name, answer, waited ? undefined : performance.now() - started);
-      return answer;
+      return requestDecision(core, waiters, caller, body, wait * 1000).then((answer) => {
+        // The time that people take to answer is not the service's latency.
+        const waited = wait > 0 && answer.code !== "allowed";
+        metrics.decided(principal.name, answer, waited ? undefined : performance.now() - started);
+        return answer;
+      });
     },
   );
 
