@@ -32,7 +32,8 @@ CREATE TABLE "calls" (
 	"reviews" text,
 	"created_at" bigint NOT NULL,
 	"due_at" bigint,
-	"doc" text NOT NULL
+	"decision_seq" bigint,
+	"doc" text
 );
 --> statement-breakpoint
 CREATE TABLE "counters" (

@@ -40,7 +40,8 @@ BEGIN
   RETURN concat_ws(E'\x1e',
     concat_ws(E'\x1f', ledger_now(), (SELECT seq || E'\x1f' || hash FROM audit_entries ORDER BY seq DESC LIMIT 1)),
     (SELECT string_agg(concat_ws(E'\x1f', name, key, doc), E'\x1e') FROM (
-      SELECT 'calls', key::text, doc FROM calls WHERE key = ANY (string_to_array(call_keys, E'\x1e')::uuid[])
+      SELECT 'calls', key::text, coalesce(doc, (SELECT entry FROM audit_entries WHERE seq = decision_seq))
+        FROM calls WHERE key = ANY (string_to_array(call_keys, E'\x1e')::uuid[])
       UNION ALL SELECT 'runs', key, doc FROM runs WHERE key = ANY (string_to_array(run_keys, E'\x1e'))
       UNION ALL SELECT 'kills', key, doc FROM kills WHERE key = ANY (string_to_array(kill_keys, E'\x1e'))
       UNION ALL SELECT 'counters', key, doc FROM counters WHERE key = ANY (string_to_array(counter_keys, E'\x1e'))
@@ -103,7 +104,8 @@ BEGIN
   IF new_calls <> '' THEN
     INSERT INTO calls SELECT * FROM ledger_calls(new_calls)
       ON CONFLICT (key) DO UPDATE
-      SET status = excluded.status, reviews = excluded.reviews, due_at = excluded.due_at, doc = excluded.doc;
+      SET status = excluded.status, reviews = excluded.reviews, due_at = excluded.due_at,
+        decision_seq = excluded.decision_seq, doc = excluded.doc;
   END IF;
   IF new_runs <> '' THEN
     INSERT INTO runs (key, no, user_id, parent, parent_agent, call_prefix, doc)
@@ -139,7 +141,8 @@ $$;
 --> statement-breakpoint
 
 CREATE FUNCTION ledger_calls(list text) RETURNS SETOF calls LANGUAGE sql STABLE AS $$
-  SELECT f[1]::uuid, f[2]::bigint, f[3], f[4], f[5], f[6], f[7]::bigint, f[8]::bigint, f[9] FROM ledger_rows(list) f
+  SELECT f[1]::uuid, f[2]::bigint, f[3], f[4], f[5], f[6], f[7]::bigint, f[8]::bigint, f[9]::bigint, f[10]
+  FROM ledger_rows(list) f
 $$;
 --> statement-breakpoint
 
@@ -166,13 +169,21 @@ FOR EACH STATEMENT EXECUTE FUNCTION audit_refuse_change();
 --> statement-breakpoint
 
 -- The one way to delete entries, for a role that has no DELETE on them. The last entry always stays.
-CREATE FUNCTION audit_prune(through bigint) RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER AS $$
+-- A call that was stored as its entry alone is given the entry's text, or it could run again.
+CREATE FUNCTION audit_prune(through bigint) RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER
+SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
 DECLARE
   removed bigint;
 BEGIN
   PERFORM set_config('countersign.pruning', 'on', true);
-  DELETE FROM audit_entries WHERE seq <= through AND seq < (SELECT max(seq) FROM audit_entries);
-  GET DIAGNOSTICS removed = ROW_COUNT;
+  WITH gone AS (
+    DELETE FROM audit_entries WHERE seq <= through AND seq < (SELECT max(seq) FROM audit_entries) RETURNING seq, entry
+  ), moved AS (
+    UPDATE calls SET doc = gone.entry FROM gone
+      WHERE key = CASE WHEN gone.entry::json ->> 'type' = 'decision' THEN (gone.entry::json ->> 'id')::uuid END
+        AND decision_seq = gone.seq
+  )
+  SELECT count(*) INTO removed FROM gone;
   PERFORM set_config('countersign.pruning', 'off', true);
   RETURN removed;
 END $$;

@@ -38,6 +38,8 @@ export interface Call {
   claim?: { at: number; attempt?: string };
   result?: ResultRequest & { by: string };
   observed?: DecisionAnswer["observed"];
+  /** The number of its `decision` entry, for as long as that entry says all that there is to say. */
+  decisionSeq?: number;
 }
 
 /** The call's share of a limit. Amounts are in millionths, as decimal text. */

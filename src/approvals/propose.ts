@@ -5,14 +5,15 @@ import type { Books } from "../ledger/books.ts";
 import type { Lineage } from "../runs/lineage.ts";
 import { admit } from "./admit.ts";
 import type { Call } from "./call.ts";
+import { type Decision, decidedCall } from "./decided.ts";
 import { type Denial, type Judgement, type Rules, whyAsked } from "./judge.ts";
 import type { Proposal } from "./proposal.ts";
-import { pendingCounters, saveCall } from "./save.ts";
+import { pendingCounters, storeCall } from "./save.ts";
 import { answerBy, claimBy, openReview, reviewsAsked } from "./schedule.ts";
 
 type Start = Pick<
   Call,
-  "status" | "code" | "reason" | "rule" | "deadline" | "holds" | "approval" | "claim" | "observed"
+  "status" | "code" | "reason" | "rule" | "deadline" | "holds" | "approval" | "observed"
 >;
 
 function tooManyPending(books: Books, { agent }: Proposal, { run }: Lineage): Denial | undefined {
@@ -34,28 +35,11 @@ function allowed(
   books: Books,
   rules: Rules,
   proposal: Proposal,
-  judgement: Judgement & { effect: "allow" },
+  { reason, rule, holds }: Judgement & { effect: "allow" },
 ): Start {
-  const { reason, rule } = judgement;
-  const holds = judgement.holds.length > 0 ? judgement.holds : undefined;
-  if (!proposal.wantsClaim()) {
-    return {
-      status: "approved",
-      code: "allowed",
-      reason,
-      rule,
-      holds,
-      deadline: claimBy(rules.policy, [{ name: "default" }], books.now),
-    };
-  }
-  return {
-    status: "claimed",
-    code: "allowed",
-    reason,
-    rule,
-    holds,
-    claim: { at: books.now, attempt: proposal.attempt },
-  };
+  if (proposal.wantsClaim()) return { status: "claimed", code: "allowed", reason, rule, holds };
+  const deadline = claimBy(rules.policy, [{ name: "default" }], books.now);
+  return { status: "approved", code: "allowed", reason, rule, holds, deadline };
 }
 
 function observed(books: Books, rules: Rules, proposal: Proposal, judgement: Judgement): Start {
@@ -102,48 +86,49 @@ function startOf(books: Books, rules: Rules, proposal: Proposal, lineage: Lineag
   };
 }
 
+function someOrNone<T>(list: T[] | undefined): T[] | undefined {
+  return list?.length ? list : undefined;
+}
+
 /** Judges and stores a call that has not been seen before. */
 export function propose(books: Books, rules: Rules, proposal: Proposal, lineage: Lineage, id: string): Call {
-  const { inspection, argsHash, shownFacts: facts, evidence, metadata } = proposal;
+  const { inspection } = proposal;
+  const { run } = lineage;
   const start = startOf(books, rules, proposal, lineage);
-  const args = inspection.masked;
-  const masked = inspection.maskedFields.length > 0 ? inspection.maskedFields : undefined;
-  const findings = inspection.findings.length > 0 ? inspection.findings : undefined;
-  const policy = rules.policy.hash;
-  const call: Call = {
+  const entry: Decision = {
+    type: "decision",
+    actor: `agent:${run.agent}`,
     id,
-    agent: lineage.run.agent,
-    runId: lineage.run.runId,
-    runNo: lineage.run.no,
-    callId: proposal.callId,
+    agent: run.agent,
+    run_id: run.runId,
+    run_no: run.no,
     user: lineage.user,
     tool: proposal.tool,
-    args,
-    argsHash,
-    maskedFields: masked,
-    facts,
-    evidence,
-    metadata,
-    findings,
-    policy,
-    createdAt: books.now,
-    updatedAt: books.now,
-    ...start,
+    // In the order of canonical JSON, which then has nothing to move.
+    data: {
+      args: inspection.masked,
+      args_hash: proposal.argsHash,
+      asks: start.approval?.asks,
+      attempt_hash: start.status === "claimed" ? proposal.attempt : undefined,
+      call_id: proposal.callId,
+      code: start.code,
+      evidence: proposal.evidence,
+      facts: proposal.shownFacts,
+      findings: someOrNone(inspection.findings),
+      holds: someOrNone(start.holds),
+      masked: someOrNone(inspection.maskedFields),
+      metadata: proposal.metadata,
+      observed: start.observed,
+      policy: rules.policy.hash,
+      reason: start.reason,
+      rule: start.rule,
+      status: start.status,
+    },
   };
-  const { rule, observed } = start;
-  const asks = start.approval?.asks;
-  const data = {
-    args,
-    args_hash: argsHash,
-    masked,
-    facts,
-    evidence,
-    metadata,
-    findings,
-    rule,
-    asks,
-    observed,
-    policy,
-  };
-  return saveCall(books, undefined, call, { type: "decision", actor: `agent:${call.agent}`, data });
+  const { deadline, approval } = start;
+  const call =
+    deadline === undefined
+      ? decidedCall(entry, books.now, books.nextSeq)
+      : { ...decidedCall(entry, books.now, undefined), deadline, approval };
+  return storeCall(books, undefined, call, entry);
 }

@@ -1,8 +1,9 @@
-import { and, asc, eq, inArray, lte, type SQL, sql } from "drizzle-orm";
-import type { Orm } from "../db/database.ts";
+import { and, eq, inArray, lte, type SQL, sql } from "drizzle-orm";
+import { type Orm, rowsOf } from "../db/database.ts";
 import { Refusal } from "../errors.ts";
-import { calls } from "../ledger/schema.ts";
+import { calls, callText } from "../ledger/schema.ts";
 import type { Call } from "./call.ts";
+import { parseCall } from "./decided.ts";
 
 export function isCallId(id: string): boolean {
   return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id);
@@ -12,12 +13,12 @@ export function noSuchCall(): Refusal {
   return new Refusal("not_found", "There is no decision with this id.");
 }
 
-const parsed = (rows: { doc: string }[]): Call[] => rows.map((row) => JSON.parse(row.doc) as Call);
+const parsed = (rows: { text: string }[]): Call[] => rows.map((row) => parseCall(row.text));
 
 export async function getCalls(orm: Orm, ids: readonly string[]): Promise<Call[]> {
   return parsed(
     await orm
-      .select({ doc: calls.doc })
+      .select({ text: callText })
       .from(calls)
       .where(inArray(calls.key, ids.filter(isCallId))),
   );
@@ -50,12 +51,20 @@ export async function listCalls(
   if (after !== undefined && !last) throw noSuchCall();
   const later =
     last && sql`created_at >= ${last.createdAt} and (created_at > ${last.createdAt} or key > ${last.id})`;
-  const rows = await orm
-    .select({ doc: calls.doc })
-    .from(calls)
-    .where(and(eq(calls.status, status), sentTo(reviews), agent ? eq(calls.agent, agent) : undefined, later))
-    .orderBy(asc(calls.createdAt), asc(calls.key))
-    .limit(limit);
+  const listed = and(
+    eq(calls.status, status),
+    sentTo(reviews),
+    agent ? eq(calls.agent, agent) : undefined,
+    later,
+  );
+  // First in the index's own order: with outdated statistics, the planner would sort every call to break the ties.
+  const rows = await rowsOf<{ text: string }>(
+    orm,
+    sql`select ${callText} as text from (
+          select key, created_at, decision_seq, doc from calls where ${listed}
+          order by created_at fetch first (${limit}::int) rows with ties
+        ) as first order by created_at, key limit ${limit}`,
+  );
   return parsed(rows);
 }
 

@@ -28,14 +28,8 @@ export function ended(call: Call, status: Status, code: Code, reason: string): C
   return { ...call, status, code, reason, deadline: undefined, holds: undefined };
 }
 
-/** Every change to a call goes through here, with its entry and with all that is counted from it. */
-export function saveCall<T extends CallEntryType>(
-  books: Books,
-  before: Call | undefined,
-  changed: Call,
-  entry: { type: T; actor: string; data: Omit<EntryData[T], keyof Outcome> },
-): Call {
-  const call = changed.updatedAt === books.now ? changed : { ...changed, updatedAt: books.now };
+/** Every call and every change to one goes through here, with its entry and with all that is counted from it. */
+export function storeCall(books: Books, before: Call | undefined, call: Call, entry: NewEntry): Call {
   books.put("calls", call.id, call);
   moveHolds(books, before?.holds, call.holds);
 
@@ -44,18 +38,25 @@ export function saveCall<T extends CallEntryType>(
     for (const counter of Object.values(pendingCounters(call))) addToCounter(books, counter, waiting);
     if (call.approval?.meter) countWaiting(books, call.approval.meter, waiting);
   }
+  books.record(entry, call.approval !== undefined || (!before && call.findings !== undefined));
+  return call;
+}
 
-  // Object.assign, since a spread followed by more members costs ten times as much, on every decision.
+/** Stores a change to a call, with an entry that says where it left the call. */
+export function saveCall<T extends CallEntryType>(
+  books: Books,
+  before: Call,
+  changed: Call,
+  entry: { type: T; actor: string; data: Omit<EntryData[T], keyof Outcome> },
+): Call {
+  const call = { ...changed, updatedAt: books.now, decisionSeq: undefined };
+  // Object.assign, since a spread followed by more members costs ten times as much, on every result.
   const data = Object.assign(
     { call_id: call.callId, status: call.status, code: call.code, reason: call.reason },
     entry.data,
   );
-  const notable = call.approval !== undefined || (!before && call.findings !== undefined);
-  books.record(
-    Object.assign(callSubject(call), { type: entry.type, actor: entry.actor, data }) as NewEntry,
-    notable,
-  );
-  return call;
+  const told = Object.assign(callSubject(call), { type: entry.type, actor: entry.actor, data });
+  return storeCall(books, before, call, told as NewEntry);
 }
 
 export function recordRefusedOn(books: Books, call: Call, actor: string, data: EntryData["refusal"]): void {

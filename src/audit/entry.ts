@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import type { Code, DecisionAnswer, Evidence, ResultRequest, Status } from "../api/contract.ts";
+import type { Hold } from "../approvals/call.ts";
 import type { Amounts, Meter } from "../budgets/meter.ts";
 import type { Finding } from "../guard/types.ts";
+import { canonicalJson } from "../json/canonical.ts";
 import type { JsonObject } from "../json/value.ts";
 import type { KillTarget } from "../kills/kill.ts";
 import type { Ask } from "../policy/types.ts";
@@ -22,6 +24,8 @@ export interface EntryData {
   decision: Outcome & {
     args: JsonObject;
     args_hash: string;
+    attempt_hash?: string;
+    holds?: Hold[];
     masked?: string[];
     facts?: JsonObject;
     evidence?: Evidence[];
@@ -75,6 +79,29 @@ export type NewEntry = {
 
 /** As it is hashed and stored. `at` is the database's time, in ISO 8601. */
 export type Entry = NewEntry & { seq: number; at: string; replica: string };
+
+function optional(name: string, value: string | number | undefined): string {
+  return value === undefined ? "" : name + canonicalJson(value);
+}
+
+/** The entry's canonical JSON. Its outer members are always the same, so they are not sorted anew each time. */
+export function entryText(entry: NewEntry, seq: number, at: string, replica: string): string {
+  return [
+    `{"actor":${canonicalJson(entry.actor)}`,
+    optional(',"agent":', entry.agent),
+    `,"at":"${at}","data":`,
+    canonicalJson(entry.data),
+    optional(',"id":', entry.id),
+    `,"replica":"${replica}"`,
+    optional(',"run_id":', entry.run_id),
+    optional(',"run_no":', entry.run_no),
+    `,"seq":${seq}`,
+    optional(',"tool":', entry.tool),
+    `,"type":"${entry.type}"`,
+    optional(',"user":', entry.user),
+    "}",
+  ].join("");
+}
 
 export type Head = { seq: number; hash: string };
 export const GENESIS: Head = { seq: 0, hash: "0".repeat(64) };

@@ -1,5 +1,6 @@
 import { eq, ne, type SQL, sql } from "drizzle-orm";
 import type { Call } from "../approvals/call.ts";
+import { getCalls } from "../approvals/queries.ts";
 import { type Orm, rowsOf } from "../db/database.ts";
 import { kills } from "../ledger/schema.ts";
 import { namesRun } from "../runs/queries.ts";
@@ -39,37 +40,37 @@ function runsReached(target: KillTarget): SQL {
       select key, no, call_prefix from runs where parent = reached.key offset 0) child)`;
 }
 
-/** The latest calls in a kill's scope that meet `condition`, as one column named `value`. */
-function callsInScope(target: KillTarget, column: SQL, condition: SQL, limit: number | null): SQL {
+/** The ids of the latest calls in a kill's scope that meet `condition`, latest first. */
+async function callsInScope(
+  orm: Orm,
+  target: KillTarget,
+  condition: SQL,
+  limit: number | null,
+): Promise<string[]> {
   const latest = sql`order by created_at desc limit ${limit}`;
   const direct = (filter: SQL): SQL =>
-    sql`(select ${column} as value, created_at from calls where ${condition} and ${filter} ${latest})`;
-  if (target.scope === "all") return direct(sql`true`);
-  if (target.scope === "tool") return direct(sql`tool = ${target.target}`);
-  return sql`${runsReached(target)}
-    select value, created_at from reached, lateral (
-      select ${column} as value, status, due_at, created_at from calls where run_no = reached.no and key
+    sql`(select key, created_at from calls where ${condition} and ${filter} ${latest})`;
+  const ids = async (query: SQL): Promise<string[]> =>
+    (await rowsOf<{ key: string }>(orm, query)).map((row) => row.key);
+  if (target.scope === "all") return ids(direct(sql`true`));
+  if (target.scope === "tool") return ids(direct(sql`tool = ${target.target}`));
+  return ids(sql`${runsReached(target)}
+    select own.key, created_at from reached, lateral (
+      select key, status, due_at, created_at from calls where run_no = reached.no and key
       between (call_prefix || '-0000-000000000000')::uuid and (call_prefix || '-ffff-ffffffffffff')::uuid offset 0) own
     where ${condition}
-    ${target.scope === "agent" ? sql`union ${direct(sql`agent = ${target.target}`)}` : sql``} ${latest}`;
+    ${target.scope === "agent" ? sql`union ${direct(sql`agent = ${target.target}`)}` : sql``} ${latest}`);
 }
 
 /** The ids of the pending requests and unclaimed approvals in scope. */
-export async function openCalls(orm: Orm, target: KillTarget): Promise<string[]> {
-  const rows = await rowsOf<{ value: string }>(
-    orm,
-    callsInScope(target, sql`key`, sql`due_at is not null`, null),
-  );
-  return rows.map((row) => row.value);
+export function openCalls(orm: Orm, target: KillTarget): Promise<string[]> {
+  return callsInScope(orm, target, sql`due_at is not null`, null);
 }
 
 /** Calls in scope that were claimed and have reported no result, latest first: they may still be running. */
 export async function unreportedCalls(orm: Orm, target: KillTarget, limit: number): Promise<Call[]> {
-  const rows = await rowsOf<{ value: string }>(
-    orm,
-    callsInScope(target, sql`doc`, sql`status = 'claimed'`, limit),
-  );
-  return rows.map((row) => JSON.parse(row.value) as Call);
+  const calls = await getCalls(orm, await callsInScope(orm, target, sql`status = 'claimed'`, limit));
+  return calls.sort((a, b) => b.createdAt - a.createdAt);
 }
 
 /** The ids of the latest runs that a kill of a run, a user or another agent reaches, by agent. */

@@ -1,4 +1,4 @@
-/** A row as this replica last saw it, or its JSON; `undefined` is a row known not to exist. */
+/** A row as this replica last saw it, or a call's stored text; `undefined` is a row known not to exist. */
 export type Cached = { row: object | string | undefined; epoch: number };
 
 const ROW_WEIGHT = 200;

@@ -1,3 +1,4 @@
+import { parseCall } from "../approvals/decided.ts";
 import type { NewEntry } from "../audit/entry.ts";
 import type { Books, Command } from "./books.ts";
 import type { Cache, Cached } from "./cache.ts";
@@ -41,7 +42,7 @@ export class Draft implements Books {
       // An outdated row still leads the command to the other rows it will need, so one read finds them all.
       if (cached?.row) this.doubtful = true;
     }
-    return (typeof cached?.row === "string" ? JSON.parse(cached.row) : cached?.row) as Rows[T] | undefined;
+    return (typeof cached?.row === "string" ? parseCall(cached.row) : cached?.row) as Rows[T] | undefined;
   }
 
   need<T extends Table>(table: T, key: string): Rows[T] | undefined {

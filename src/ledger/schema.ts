@@ -34,7 +34,9 @@ export const calls = pgTable(
     reviews: text("reviews"),
     createdAt: whole("created_at").notNull(),
     dueAt: whole("due_at"),
-    doc: text("doc").notNull(),
+    decisionSeq: whole("decision_seq"),
+    /** Null while the call is stored as its entry alone. Read it through `callText`. */
+    doc: text("doc"),
   },
   (table) => [
     index("calls_due").on(table.dueAt).where(sql`due_at is not null`),
@@ -46,6 +48,9 @@ export const calls = pgTable(
     index("calls_asked").on(table.createdAt).where(sql`reviews is not null`),
   ],
 );
+
+/** A row of `calls` as the text that `parseCall` reads. */
+export const callText = sql<string>`coalesce(doc, (select entry from audit_entries where seq = decision_seq))`;
 
 export const runs = pgTable(
   "runs",

@@ -1,8 +1,8 @@
 // The two statements of migrations/0001_ledger.sql.
 
-import { GENESIS, type Head, link } from "../audit/entry.ts";
+import type { Call } from "../approvals/call.ts";
+import { entryText, GENESIS, type Head, link } from "../audit/entry.ts";
 import type { Line } from "../db/database.ts";
-import { canonicalJson } from "../json/canonical.ts";
 import type { Change, Draft, Keys } from "./draft.ts";
 import { encodeRow, FIELD, perTable, ROW, type Rows, TABLES, type Table } from "./tables.ts";
 
@@ -39,29 +39,37 @@ export async function read(line: Line, keys: Keys): Promise<Stored> {
 }
 
 function encodeChange({ table, key, after }: Change): string {
-  const row = after.row as Rows[Table];
-  const doc = JSON.stringify(row);
+  return encodeRow(table, key, after.row as Rows[Table], JSON.stringify(after.row));
+}
+
+function encodeCall({ key, after }: Change, textOf: (seq: number) => string | undefined): string {
+  const call = after.row as Call;
+  const doc = call.decisionSeq === undefined ? JSON.stringify(call) : "";
   // A call is seldom read again, and one string is far less for the garbage collector to carry than its objects.
-  if (table === "calls") after.row = doc;
-  return encodeRow(table, key, row, doc);
+  after.row = call.decisionSeq === undefined ? doc : textOf(call.decisionSeq);
+  return encodeRow("calls", key, call, doc);
 }
 
 /** `replica` also keeps two replicas from ever reaching the same head by different batches. */
 export function seal(draft: Draft, base: Head, replica: string): Sealed {
   const at = new Date(draft.now).toISOString();
   let { seq, hash } = base;
+  const texts: string[] = [];
   const entries = draft.entries.map(({ entry, notable }) => {
     seq += 1;
-    const text = canonicalJson(Object.assign(entry, { seq, at, replica }));
+    const text = entryText(entry, seq, at, replica);
+    texts.push(text);
     hash = link(hash, text);
     return seq + FIELD + (entry.run_no ?? "") + FIELD + (notable ? "t" : "f") + FIELD + hash + FIELD + text;
   });
+  const textOf = (seq: number): string | undefined => texts[seq - base.seq - 1];
 
   const latest = perTable(() => new Map<string, Change>());
   for (const change of draft.changes) latest[change.table].set(change.key, change);
   const firstCalls: string[] = [];
-  for (const [key, change] of latest.calls) {
-    if (draft.assumed.calls.delete(key) && latest.calls.delete(key)) firstCalls.push(encodeChange(change));
+  const changedCalls: string[] = [];
+  for (const change of latest.calls.values()) {
+    (draft.assumed.calls.delete(change.key) ? firstCalls : changedCalls).push(encodeCall(change, textOf));
   }
   return {
     base,
@@ -69,7 +77,9 @@ export function seal(draft: Draft, base: Head, replica: string): Sealed {
     notable: draft.entries.some(({ notable }) => notable),
     entries: entries.join(ROW),
     firstCalls: firstCalls.join(ROW),
-    rows: perTable((table) => Array.from(latest[table].values(), encodeChange).join(ROW)),
+    rows: perTable((table) =>
+      (table === "calls" ? changedCalls : Array.from(latest[table].values(), encodeChange)).join(ROW),
+    ),
   };
 }
 

@@ -59,6 +59,7 @@ const COLUMNS: { [T in Table]: (row: Rows[T]) => (string | number | undefined)[]
     reviewNames(call),
     call.createdAt,
     dueAt(call),
+    call.decisionSeq,
   ],
   runs: (run) => [
     run.no,

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { parseCall } from "../approvals/decided.ts";
 import { GENESIS, type Head } from "../audit/entry.ts";
 import type { Line } from "../db/database.ts";
 import type { Command } from "./books.ts";
@@ -88,7 +89,10 @@ export class Writer {
     if (rows.some(({ table, key }) => !this.#caches[table].get(key))) this.#calm = 0;
     this.#noteAbsent(keys, true);
     for (const { table, key, doc } of rows) {
-      this.#caches[table].set(key, { row: JSON.parse(doc), epoch: this.#epoch });
+      this.#caches[table].set(key, {
+        row: table === "calls" ? parseCall(doc) : JSON.parse(doc),
+        epoch: this.#epoch,
+      });
       if (table === "calls") this.#caches.calls.weigh(doc.length);
     }
     return now;
@@ -114,7 +118,7 @@ export class Writer {
     this.#clockGap = now - performance.now();
     this.#confirmed = batch.head;
     if (epoch === this.#epoch) this.#noteAbsent(draft.assumed, false);
-    this.#caches.calls.weigh(batch.firstCalls.length + batch.rows.calls.length);
+    this.#caches.calls.weigh(batch.entries.length + batch.firstCalls.length + batch.rows.calls.length);
     for (const table of TABLES) this.#caches[table].trim();
     return { outcomes, notable: batch.notable };
   }

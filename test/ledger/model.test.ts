@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { getCalls } from "../../src/approvals/queries.ts";
 import { openStorage } from "../../src/service/storage.ts";
 import { freshDatabase, hasPostgres, SECRET } from "../support/database.ts";
 import { startProxy } from "../support/proxy.ts";
@@ -115,13 +116,14 @@ test.skipIf(!hasPostgres)("two ledgers on one database answer as the model does"
   const seen = new Set();
 
   async function stored() {
-    const rows = await sql`select doc from calls union all select doc from counters`;
-    const docs = rows.map(({ doc }) => JSON.parse(doc));
+    const calls = await getCalls(
+      storages[0].db.orm,
+      (await sql`select key from calls`).map(({ key }) => key),
+    );
+    const counters = (await sql`select doc from counters`).map(({ doc }) => JSON.parse(doc));
     return {
-      calls: Object.fromEntries(
-        docs.filter(({ callId }) => callId).map(({ callId, status }) => [callId, status]),
-      ),
-      held: docs
+      calls: Object.fromEntries(calls.map(({ callId, status }) => [callId, status])),
+      held: counters
         .map(({ total }) => Number(total) / 1e6)
         .filter(Boolean)
         .sort(),

@@ -53,7 +53,12 @@ export async function gather({ sql, slack, history, replicas, cluster }) {
     rows: await tx`select hash, entry, xmin::text as batch,
       date_part('epoch', pg_xact_commit_timestamp(xmin)) * 1000 as committed from audit_entries order by seq`,
     batches: await tx`select xmin::text as batch, locked from chaos_batches`,
-    calls: docs(await tx`select doc from calls`),
+    calls: docs(
+      await tx`select coalesce(doc, (
+      select json_build_object('callId', data -> 'call_id', 'args', data -> 'args', 'status', status)::text
+      from audit_entries, lateral (select entry::json -> 'data' as data) own where seq = decision_seq)) as doc
+      from calls`,
+    ),
     counters: docs(await tx`select doc from counters where key not like 'kills%'`),
     meters: docs(await tx`select doc from meters`),
   }));
