@@ -17,7 +17,7 @@ export function elapsedMs(meter: Meter, now: number): number {
   return (meter.pausedAt ?? now) - meter.startedAt - (meter.pausedMs ?? 0);
 }
 
-export function usedOf(meter: Meter, measure: Measure, now: number): bigint {
+function usedOf(meter: Meter, measure: Measure, now: number): bigint {
   if (measure !== "seconds") return BigInt(meter.used[measure] ?? 0);
   return BigInt(Math.ceil(elapsedMs(meter, now) / 1000));
 }

@@ -5,7 +5,8 @@ import { killReason } from "../kills/kill.ts";
 import type { Books } from "../ledger/books.ts";
 import { nearMatches } from "../policy/near.ts";
 import type { Agent, Policy } from "../policy/types.ts";
-import { joinRun, type RunClaim, runSubject } from "../runs/lineage.ts";
+import { joinRun, type RunClaim } from "../runs/lineage.ts";
+import { runSubject } from "../runs/run.ts";
 import { fromDollars, toDollars } from "./meter.ts";
 import { budgetReason, OUT_OF_BUDGET, runMeter, spend } from "./usage.ts";
 

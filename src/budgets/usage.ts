@@ -2,6 +2,7 @@ import { SYSTEM } from "../audit/entry.ts";
 import type { Books } from "../ledger/books.ts";
 import type { Agent, Allowance, Policy } from "../policy/types.ts";
 import type { Lineage } from "../runs/lineage.ts";
+import { runSubject } from "../runs/run.ts";
 import { addAmounts, elapsedMs, unpaused, whySpent } from "./allowance.ts";
 import { type Meter, meterId } from "./meter.ts";
 import { windowOf } from "./windows.ts";
@@ -55,14 +56,11 @@ export function spentBudget(
   return reasons.find((reason) => reason !== undefined);
 }
 
-function stop(books: Books, meter: Meter, reason: string, { run, user }: Lineage): Meter {
+function stop(books: Books, meter: Meter, reason: string, lineage: Lineage): Meter {
   const { id, kind, subject } = meter;
   const stopped = { ...meter, stop: { seq: books.nextSeq, reason }, pausedAt: meter.pausedAt ?? books.now };
-  const about = { agent: run.agent, run_id: run.runId, run_no: run.no, user };
-  books.record(
-    { ...about, type: "budget_stop", actor: SYSTEM.id, data: { meter: id, kind, subject, reason } },
-    true,
-  );
+  const data = { meter: id, kind, subject, reason };
+  books.record({ ...runSubject(lineage), type: "budget_stop", actor: SYSTEM.id, data }, true);
   return stopped;
 }
 

@@ -1,10 +1,9 @@
-import type { Subject } from "../audit/entry.ts";
 import { carryUsageOver } from "../budgets/usage.ts";
 import { Refusal } from "../errors.ts";
 import type { Books } from "../ledger/books.ts";
-import { callPrefixOf, type Run, type RunRef, runKey } from "./run.ts";
+import { callPrefixOf, type Run, type RunRef, runKey, runSubject } from "./run.ts";
 
-export const MAX_ANCESTORS = 64;
+const MAX_ANCESTORS = 64;
 
 /** What a request says about its run. */
 export type RunClaim = RunRef & { user: string | undefined; parent: RunRef | undefined };
@@ -35,10 +34,6 @@ export function lineageOf(books: Books, run: Run): Lineage {
 export function userOfRun(books: Books, ref: RunRef): string | undefined {
   const run = books.need("runs", runKey(ref));
   return run && lineageOf(books, run).user;
-}
-
-export function runSubject({ run, user }: Lineage): Subject {
-  return { agent: run.agent, run_id: run.runId, run_no: run.no, user };
 }
 
 function conflictIn(claim: RunClaim, stored: Run | undefined, { chain }: Lineage): string | undefined {

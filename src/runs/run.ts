@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Subject } from "../audit/entry.ts";
 
 export type RunRef = { agent: string; runId: string };
 
@@ -18,6 +19,11 @@ export interface Run extends RunRef {
 /** Ids hold no control characters, so a tab keeps the parts apart. The id leads: people look runs up by it. */
 export function runKey(run: RunRef): string {
   return `${run.runId}\t${run.agent}`;
+}
+
+/** `user` is the run's own or the one that it inherits. */
+export function runSubject({ run, user }: { run: Run; user: string | undefined }): Subject {
+  return { agent: run.agent, run_id: run.runId, run_no: run.no, user };
 }
 
 /**
