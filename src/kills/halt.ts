@@ -24,19 +24,34 @@ function inForce(books: Books, target: KillTarget): Kill | undefined {
   return kill?.resumed ? undefined : kill;
 }
 
-/** The kill that covers this run or an ancestor, or else this tool. */
-export function findKill(books: Books, { chain }: Lineage, tool?: string): Kill | undefined {
-  for (const { agent, runId, user } of chain) {
+function userKill(books: Books, user: string | undefined): Kill | undefined {
+  return user === undefined ? undefined : inForce(books, { scope: "user", target: user });
+}
+
+function killOfAny(books: Books, runs: Lineage["chain"]): Kill | undefined {
+  for (const { agent, runId, user } of runs) {
     const kill =
       inForce(books, { scope: "run", target: runId }) ??
       inForce(books, { scope: "run", target: runId, agent }) ??
       inForce(books, { scope: "agent", target: agent }) ??
-      (user === undefined ? undefined : inForce(books, { scope: "user", target: user }));
+      userKill(books, user);
     if (kill) return kill;
   }
+  return undefined;
+}
+
+/** The kill that covers this run or an ancestor, or else this tool. */
+export function findKill(books: Books, { chain }: Lineage, tool?: string): Kill | undefined {
   return (
-    inForce(books, { scope: "all" }) ?? (tool ? inForce(books, { scope: "tool", target: tool }) : undefined)
+    killOfAny(books, chain) ??
+    inForce(books, { scope: "all" }) ??
+    (tool ? inForce(books, { scope: "tool", target: tool }) : undefined)
   );
+}
+
+/** A kill that reaches the run through what a request can add to it: its user or its parent. */
+export function inheritedKill(books: Books, { run, chain }: Lineage): Kill | undefined {
+  return userKill(books, run.user) ?? (run.parent && killOfAny(books, chain.slice(1)));
 }
 
 /** A run's kill is filed under that run where just one has its id, so that its timeline shows it. */
@@ -77,16 +92,30 @@ export function halt(books: Books, order: Omit<Kill, "at" | "cancelledSoFar">, o
   return { kill, already: false };
 }
 
-/** Marks that every request in the kill's scope has been cancelled. */
+/** Runs that may have open requests have come into the kill's scope, so it has to be swept again. */
+export function widen(books: Books, kill: Kill): void {
+  books.put("kills", killKey(kill), { ...kill, cancelled: undefined, widened: (kill.widened ?? 0) + 1 });
+}
+
+export function needsSweep(kill: Kill): boolean {
+  return kill.cancelled === undefined && !kill.resumed;
+}
+
+/** Ends a sweep of the scope that the kill had when it was `seen`. One widened since still needs another. */
 export function complete(books: Books, seen: Kill): Kill {
   const kill = books.need("kills", killKey(seen));
   if (kill?.id !== seen.id) return seen;
-  if (kill.cancelled !== undefined) return kill;
-  const done = { ...kill, cancelled: kill.cancelledSoFar };
-  books.put("kills", killKey(kill), done);
-  const data = { ...dataOf(kill, kill.by), cancelled: done.cancelled };
-  books.record({ ...about(kill), type: "kill_complete", actor: SYSTEM.id, data }, true);
-  return done;
+  if (!needsSweep(kill)) return kill;
+  const cancelled = kill.cancelledSoFar;
+  const swept = {
+    ...kill,
+    cancelled: kill.widened === seen.widened ? cancelled : undefined,
+    announced: true,
+  };
+  books.put("kills", killKey(kill), swept);
+  const data = { ...dataOf(kill, kill.by), cancelled };
+  books.record({ ...about(kill), type: "kill_complete", actor: SYSTEM.id, data }, !kill.announced);
+  return swept;
 }
 
 export function lift(books: Books, seen: Kill, by: Actor, once?: string): Change {

@@ -19,6 +19,10 @@ export interface Kill extends KillTarget {
   cancelledSoFar: number;
   /** How many requests it cancelled; set when none is left in its scope. */
   cancelled?: number;
+  /** How often a later link has brought runs into its scope. Each unsets `cancelled` until another sweep. */
+  widened?: number;
+  /** Set by the first sweep to end, which is the only one that on-call is told of. */
+  announced?: boolean;
   resumed?: { by: Actor; at: number };
 }
 

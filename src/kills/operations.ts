@@ -8,12 +8,14 @@ import { activeRuns, findRuns } from "../runs/queries.ts";
 import { storableId } from "../secrets/storable-id.ts";
 import { storableText } from "../secrets/storable-text.ts";
 import type { Core } from "../service/core.ts";
-import { type Change, halt, lift } from "./halt.ts";
-import type { Kill, KillTarget } from "./kill.ts";
+import { type Change, halt, lift, needsSweep } from "./halt.ts";
+import { type Kill, type KillTarget, killKey } from "./kill.ts";
 import { getKill, reachesAnyRun, unreportedCalls } from "./queries.ts";
 import { beginSweep, sweep } from "./sweep.ts";
 
 const UNREPORTED_SHOWN = 50;
+/** Before a resume. An agent that keeps linking runs into the scope must not hold on-call off for ever. */
+const MOST_SWEEPS = 5;
 
 export interface KillOrder extends KillTarget {
   reason: string;
@@ -106,12 +108,19 @@ export async function resume(
   core: Core,
   { id, by, once }: { id: string; by: Actor; once?: string },
 ): Promise<Change> {
-  const stored = await getKill(core.db.orm, id);
-  if (!stored) throw new Refusal("not_found", "No such kill is in force.");
+  const receipt = receiptFor(core, once);
   // What a kill found waiting stays cancelled, even if it is lifted before the timers got to everything.
-  const swept = await sweep(core, stored);
-  return core.ledger.submit({
-    lane: "urgent",
-    apply: (books) => lift(books, swept, by, receiptFor(core, once)),
-  });
+  for (let sweeps = 1; ; sweeps += 1) {
+    const stored = await getKill(core.db.orm, id);
+    if (!stored) throw new Refusal("not_found", "No such kill is in force.");
+    await sweep(core, stored);
+    const change = await core.ledger.submit({
+      lane: "urgent",
+      apply(books) {
+        const widenedSince = needsSweep(books.need("kills", killKey(stored)) ?? stored);
+        return widenedSince && sweeps < MOST_SWEEPS ? undefined : lift(books, stored, by, receipt);
+      },
+    });
+    if (change) return change;
+  }
 }

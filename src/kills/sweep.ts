@@ -1,6 +1,6 @@
 import { settleById } from "../approvals/settle.ts";
 import type { Core } from "../service/core.ts";
-import { complete } from "./halt.ts";
+import { complete, needsSweep } from "./halt.ts";
 import type { Kill } from "./kill.ts";
 import { getKill, killsStillCancelling, openCalls } from "./queries.ts";
 
@@ -11,7 +11,7 @@ const AT_ONCE = 200;
  * from its own commit whatever happens here, since every click and claim looks for it too.
  */
 export async function sweep(core: Core, kill: Kill, most = Number.POSITIVE_INFINITY): Promise<Kill> {
-  if (kill.cancelled !== undefined) return kill;
+  if (!needsSweep(kill)) return kill;
   const ids = await openCalls(core.db.orm, kill);
   for (let start = 0; start < ids.length; start += AT_ONCE) {
     if (start >= most) return (await getKill(core.db.orm, kill.id)) ?? kill;
@@ -28,7 +28,7 @@ export function beginSweep(core: Core, kill: Kill): Promise<Kill> {
   return sweep(core, kill, AT_ONCE);
 }
 
-/** One pass over the kills that are large, were made by a breaker, or whose replica died. */
+/** One pass over the kills that are large, were widened or made by a breaker, or whose replica died. */
 export async function finishKills(core: Core): Promise<void> {
   for (const kill of await killsStillCancelling(core.db.orm)) await sweep(core, kill);
 }

@@ -1,5 +1,6 @@
 import { carryUsageOver } from "../budgets/usage.ts";
 import { Refusal } from "../errors.ts";
+import { inheritedKill, widen } from "../kills/halt.ts";
 import type { Books } from "../ledger/books.ts";
 import { callPrefixOf, type Run, type RunRef, runKey, runSubject } from "./run.ts";
 
@@ -50,6 +51,11 @@ function conflictIn(claim: RunClaim, stored: Run | undefined, { chain }: Lineage
   return undefined;
 }
 
+/** The key of the receipt which says that a run had a sub-run before it was seen itself. */
+function namedAsParent(run: RunRef): string {
+  return `parent\t${runKey(run)}`;
+}
+
 /**
  * Finds the run, or makes it, and sets its user and parent if this is the first request to give them.
  * After making one (`run.no` is then `books.nextSeq`) the caller has to record an entry.
@@ -78,7 +84,13 @@ export function joinRun(books: Books, claim: RunClaim): Lineage {
   const run = { ...linked.run, user };
   const lineage = { run, chain: [run, ...linked.chain.slice(1)], user };
   books.put("runs", key, run);
-  if (run.parent && !stored?.parent) carryUsageOver(books, lineage);
+  if (run.parent && !stored?.parent) {
+    carryUsageOver(books, lineage);
+    if (!books.get("runs", runKey(run.parent))) books.put("receipts", namedAsParent(run.parent), {});
+  }
+  const kill = inheritedKill(books, lineage);
+  // A new run has no requests of its own, but sub-runs that named it before it was seen may.
+  if (kill && (stored || books.get("receipts", namedAsParent(run)))) widen(books, kill);
   if (stored || run.parent) recordRun(books, lineage);
   return lineage;
 }
