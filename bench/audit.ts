@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { headOf } from "../src/audit/checkpoints/store.ts";
-import { chainOf } from "../test/audit/chains.ts";
+import { chainOf, insertChain } from "../test/audit/chains.ts";
 import { cli } from "../test/support/cli.ts";
 import { startCluster } from "../test/support/cluster.ts";
 import { freshDatabase } from "../test/support/database.ts";
@@ -23,11 +23,7 @@ async function fill(world) {
       id: `${head.seq + n}`.padStart(36, "0"),
     }));
     const chain = chainOf(copies, head);
-    await world.core.db.orm.execute(
-      sql`insert into audit_entries (seq, run_no, notable, hash, entry)
-          select seq, "runNo", false, hash, text
-          from json_to_recordset(${JSON.stringify(chain)}::text::json) as rows (seq bigint, "runNo" bigint, hash text, text text)`,
-    );
+    await insertChain(world.core.db.orm, chain);
     head = chain.at(-1);
   }
   await world.core.db.orm.execute(sql`analyze`);

@@ -5,7 +5,7 @@ import { Refusal } from "../errors.ts";
 import { cursors } from "../events/schema.ts";
 import { auditEntries } from "../ledger/schema.ts";
 import type { Core } from "../service/core.ts";
-import { headOf, lastCheckpoint, ownKeys, storeCheckpoint } from "./checkpoints/store.ts";
+import { headOf, lastCheckpoint, ownKeys, prunedThrough, storeCheckpoint } from "./checkpoints/store.ts";
 import { openCheckpoint, signCheckpoint } from "./checkpoints/token.ts";
 import type { Actor, Head } from "./entry.ts";
 import { auditCheckpoints } from "./schema.ts";
@@ -22,10 +22,6 @@ async function lastUnneeded(orm: Orm): Promise<number> {
     .from(auditEntries)
     .where(and(sql`notable`, gt(auditEntries.seq, sql`(select min(${cursors.seq}) from ${cursors})`)));
   return Math.min(head.seq, unread?.seq ?? head.seq) - 1;
-}
-
-async function prunedThrough(orm: Orm): Promise<number> {
-  return (await lastCheckpoint(orm, "pruned"))?.seq ?? 0;
 }
 
 /** The furthest checkpoint, not after `through`, up to which entries may be removed now. */

@@ -1,11 +1,12 @@
-// Exports built by hand, for tests that need no database.
+// Logs and exports built by hand, for tests that need no service to write them.
 import canonicalize from "canonicalize";
+import { sql } from "drizzle-orm";
 import { publicKeyOf, signCheckpoint } from "../../src/audit/checkpoints/token.ts";
 import { GENESIS, link } from "../../src/audit/entry.ts";
 import { entryLine, FORMAT, noteLine } from "../../src/audit/export/format.ts";
 import { signingKeyOf } from "../../src/secrets/keyring.ts";
 
-export const AT = Date.parse("2027-01-04T12:00:00Z");
+const AT = Date.parse("2027-01-04T12:00:00Z");
 export const serviceKey = signingKeyOf("s".repeat(32));
 export const otherKey = signingKeyOf("o".repeat(32));
 export const pinned = { keys: [publicKeyOf(serviceKey)], checkpoints: [] };
@@ -18,6 +19,15 @@ export function chainOf(entries, from = GENESIS) {
     hash = link(hash, text);
     return { seq, runNo: entry.run_no ?? null, hash, text };
   });
+}
+
+/** Straight into the table, past the ledger. */
+export function insertChain(orm, chain) {
+  return orm.execute(
+    sql`insert into audit_entries (seq, run_no, notable, hash, entry)
+        select seq, "runNo", false, hash, text
+        from json_to_recordset(${JSON.stringify(chain)}::text::json) as rows (seq bigint, "runNo" bigint, hash text, text text)`,
+  );
 }
 
 /** Some belong to a run and some do not, and all hold text that imitates the members which the verifier reads. */

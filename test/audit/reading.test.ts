@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { describeEntry } from "../../src/audit/describe.ts";
-import { csvRows } from "../../src/audit/export/csv.ts";
+import { csvRow } from "../../src/audit/export/csv.ts";
 import { openExport } from "../../src/audit/export/export.ts";
 import { saveExport } from "../../src/audit/export/save.ts";
 import { note, openWorld, refund, setUp } from "../support/service.ts";
@@ -34,7 +34,8 @@ beforeAll(async () => {
 });
 afterAll(() => world.close());
 
-const isPageQuery = (query) => world.core.db.orm.dialect.sqlToQuery(query).sql.includes("as page");
+const isPageQuery = (query) =>
+  world.core.db.orm.dialect.sqlToQuery(query).sql.includes("octet_length(entry)");
 
 async function exported(query) {
   const lines = `${await buffer(exportFrom(world, query))}`.trim().split("\n");
@@ -139,11 +140,21 @@ describe("export", () => {
     await expect(saveExport([], path)).rejects.toThrow("already exists");
   });
 
+  test("a file that appears while an export is being saved is not replaced", async () => {
+    const path = join(world.dir, "archive.jsonl");
+    function* overtaken() {
+      writeFileSync(path, "another export");
+      yield Buffer.from("this one");
+    }
+    await expect(saveExport(overtaken(), path)).rejects.toThrow("already exists");
+    expect(readFileSync(path, "utf8")).toBe("another export");
+  });
+
   test.each(["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "\n=1", "＝1"])(
     "the cell %j is no formula",
     (user) => {
-      const row = csvRows(
-        chainOf([{ type: "expiry", actor: "system", user, data: { reason: "x".repeat(40_000) } }]),
+      const row = csvRow(
+        chainOf([{ type: "expiry", actor: "system", user, data: { reason: "x".repeat(40_000) } }])[0],
       );
       expect(row).toContain(`,"'${user}",`);
       expect(Math.max(...row.match(/x+/g).map((run) => run.length))).toBeLessThanOrEqual(32_000);

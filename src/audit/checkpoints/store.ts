@@ -38,6 +38,11 @@ export async function lastCheckpoint(
   return last;
 }
 
+/** The last entry that was pruned, or 0. */
+export async function prunedThrough(orm: Orm): Promise<number> {
+  return (await lastCheckpoint(orm, "pruned"))?.seq ?? 0;
+}
+
 export function checkpointsBetween(orm: Orm, after: number, through: number): Promise<StoredCheckpoint[]> {
   return orm
     .select()

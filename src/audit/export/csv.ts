@@ -21,7 +21,7 @@ function row(record: Record<string, unknown>): string {
   return `${COLUMNS.map((column) => cell(record[column])).join(",")}\r\n`;
 }
 
-function entryRow({ text, hash }: StoredEntry): string {
+export function csvRow({ text, hash }: StoredEntry): string {
   const entry = JSON.parse(text) as Entry;
   const { seq, at, type, actor, agent, run_id, user, tool, id } = entry;
   const { call_id, status, code, reason } = entry.data as Record<string, unknown>;
@@ -49,10 +49,6 @@ function entryRow({ text, hash }: StoredEntry): string {
 
 /** The byte-order mark is how Excel knows UTF-8. */
 export const CSV_HEADER = `\uFEFF${COLUMNS.join(",")}\r\n`;
-
-export function csvRows(page: StoredEntry[]): string {
-  return page.map(entryRow).join("");
-}
 
 export function csvEnd(entries: number): string {
   return row({ type: "end_of_export", description: `${entries} ${entries === 1 ? "entry" : "entries"}` });

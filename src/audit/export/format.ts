@@ -65,6 +65,10 @@ export function readLine(line: string): Line {
   }
 }
 
+export function emptyExport(): Refusal {
+  return new Refusal("invalid", "This is not an audit export: it is empty.");
+}
+
 export function headerOf(firstLine: Line): Header {
   if (firstLine.kind === "header") return firstLine.header;
   throw new Refusal(

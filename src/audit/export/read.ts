@@ -1,6 +1,6 @@
 import { Refusal } from "../../errors.ts";
 import type { Entry } from "../entry.ts";
-import { type Header, headerOf, readLine } from "./format.ts";
+import { emptyExport, type Header, headerOf, readLine } from "./format.ts";
 import { type Bytes, linesOf } from "./lines.ts";
 
 function parse(text: string): Entry | undefined {
@@ -34,5 +34,5 @@ export async function readExport(
       }
     }
   }
-  if (!ended) throw header ? damaged() : new Refusal("invalid", "This is not an audit export: it is empty.");
+  if (!ended) throw header ? damaged() : emptyExport();
 }

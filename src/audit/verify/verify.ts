@@ -1,7 +1,7 @@
 import { Refusal } from "../../errors.ts";
 import type { Checkpoint } from "../checkpoints/token.ts";
 import { GENESIS, type Head } from "../entry.ts";
-import { type End, type Header, headerOf, type Line, readLine } from "../export/format.ts";
+import { type End, emptyExport, type Header, headerOf, type Line, readLine } from "../export/format.ts";
 import { type Bytes, linesOf } from "../export/lines.ts";
 import { follow, hashedSeq } from "./chain.ts";
 import { Fault } from "./fault.ts";
@@ -60,7 +60,7 @@ class Verifier {
   }
 
   finish(): Sound | Fault {
-    if (!this.header) throw new Refusal("invalid", "This is not an audit export: it is empty.");
+    if (!this.header) throw emptyExport();
     const { entries } = this;
     const { seq } = this.#head;
     if (!this.#closing) return brokenOff(seq);
