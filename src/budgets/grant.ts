@@ -4,7 +4,7 @@ import type { Books } from "../ledger/books.ts";
 import type { Allowance, Policy } from "../policy/types.ts";
 import { runKey } from "../runs/run.ts";
 import { addAmounts, overruns, whySpent } from "./allowance.ts";
-import type { Meter } from "./meter.ts";
+import { MEASURES, type Meter } from "./meter.ts";
 
 export interface Grant {
   meter: string;
@@ -26,6 +26,14 @@ export function applyGrant(books: Books, policy: Policy, grant: Grant): Meter {
     throw new Refusal(
       "conflict",
       `This budget is not stopped: more has already been granted, or it was never spent.${advice}`,
+    );
+  }
+
+  const limited = MEASURES.filter((measure) => allowance[measure] !== undefined);
+  if (grant.amounts && !limited.some((measure) => grant.amounts?.[measure])) {
+    throw new Refusal(
+      "invalid",
+      `That would raise nothing: this budget limits only ${limited.join(" and ")}.`,
     );
   }
 

@@ -57,6 +57,18 @@ test("$0.02 stops step 6, halts the run's calls and alerts the owner once, until
   expect(kinds).toEqual(["budget_stop", "budget_grant"]);
 });
 
+test("a grant of nothing that the budget limits is refused, not recorded as a raise", async () => {
+  const world = await withBudget({ run: { steps: 8, usd: 0.05 } });
+  await steps(world, 1);
+  for (const amounts of [{}, { tokens: 5000 }, { usd: 1e-15 }]) {
+    expect(await grant(world, { run_id: "run-1", amounts })).toMatchObject({
+      status: 400,
+      detail: expect.stringContaining("limits only steps and usd"),
+    });
+  }
+  expect((await world.audit("run-1")).map(({ type }) => type)).toEqual(["step"]);
+});
+
 test("with $0.05, the step limit stops step 9", async () => {
   const answers = await steps(await withBudget({ run: { steps: 8, usd: 0.05 } }), 9);
   expect(answers.map(({ decision }) => decision)).toEqual([...Array(8).fill("allow"), "deny"]);
