@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "../json/value.ts";
 import { blockReason, hashedForm, previewOf, Sightings } from "./findings.ts";
 import { injectionMarkers } from "./injection.ts";
 import { Scanner } from "./scanner.ts";
+import { toolLists } from "./tool-lists.ts";
 import {
   DEFAULT_GUARD,
   type Finding,
@@ -17,17 +18,11 @@ export function createGuard(options: GuardOptions, keyedHash: (text: string) => 
   const configured = [...options.entities, ...options.block_entities];
   const scanner = new Scanner(new Set([...DEFAULT_GUARD.entities, ...configured]));
   const reported = new Set(options.scan_pii ? configured : []);
-  const allowedTools = new Set(options.allowed_tools);
-  const deniedTools = new Set(options.denied_tools);
+  const listThatRefuses = toolLists(options);
   const blocksAll = options.action === "block";
   const suspect: TextTest = options.scan_injection
     ? { mayFind: (text) => scanner.mayFind(text) || injectionMarkers(text).length > 0 }
     : scanner;
-
-  function listThatRefuses(tool: string): string | null {
-    if (deniedTools.has(tool)) return "denied_tools";
-    return allowedTools.size > 0 && !allowedTools.has(tool) ? "allowed_tools" : null;
-  }
 
   function mask(value: string): Promise<string>;
   function mask(value: JsonObject): Promise<JsonObject>;

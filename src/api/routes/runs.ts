@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { chargeStep } from "../../budgets/operations.ts";
+import { toolLists } from "../../guard/tool-lists.ts";
 import { registerRuns } from "../../runs/register.ts";
 import type { Core } from "../../service/core.ts";
 import type { Api } from "../api.ts";
@@ -44,10 +45,8 @@ export function runRoutes(app: Api, core: Core): void {
     },
     async ({ principal }) => {
       const { name, mode, tools, guard } = agentOf(core.policy(), principal);
-      const listed = (tool: string): boolean =>
-        !guard.denied_tools.includes(tool) &&
-        (guard.allowed_tools.length === 0 || guard.allowed_tools.includes(tool));
-      return { name, mode, tools: [...tools].filter((tool) => guard.action === "log" || listed(tool)) };
+      const refused = toolLists(guard);
+      return { name, mode, tools: [...tools].filter((tool) => guard.action === "log" || !refused(tool)) };
     },
   );
 }
