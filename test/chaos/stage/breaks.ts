@@ -45,7 +45,9 @@ export const BREAKS = {
   7: {
     fails: "7",
     what: "arguments are stored unmasked",
-    patches: [{ file: "src/approvals/propose.ts", find: "inspection.masked;", put: "proposal.args;" }],
+    patches: [
+      { file: "src/approvals/propose.ts", find: "args: inspection.masked,", put: "args: proposal.args," },
+    ],
   },
   markup: {
     fails: "7",
