@@ -1,8 +1,8 @@
 // What `kill` and `resume` share.
 import type { KillScope } from "../api/contract.ts";
 import type { KillRecord } from "../api/operator-contract.ts";
+import { undecorated } from "../api/typed-id.ts";
 import { describeTarget } from "../kills/kill.ts";
-import { undecorated } from "../slack/on-call/words.ts";
 
 export const SCOPES: readonly KillScope[] = ["run", "agent", "user", "tool", "all"];
 

@@ -1,6 +1,6 @@
 // Stored calls as a terminal shows them. Print the lines with `say`: they hold agents' text.
 import type { DecisionRecord } from "../api/contract.ts";
-import { undecorated } from "../slack/on-call/words.ts";
+import { undecorated } from "../api/typed-id.ts";
 
 const BRIEF_LENGTH = 200;
 

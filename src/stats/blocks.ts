@@ -1,5 +1,5 @@
 import type { KnownBlock, RichTextList } from "@slack/types";
-import { withinBytes } from "../slack/on-call/fit.ts";
+import { withinBytes } from "../slack/fit.ts";
 import { context, cut, leaf, line, plain, plural, richText } from "../slack/text.ts";
 import { MIN_SAMPLE } from "./sample.ts";
 import type { Tuning } from "./stats.ts";

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import type { KillAnswer, KillRequest } from "../../api/operator-contract.ts";
+import { spellingsOf } from "../../api/typed-id.ts";
 import { CountersignError, isTransient } from "../../client/errors.ts";
 import { Refusal } from "../../errors.ts";
 import { nearMatches } from "../../policy/near.ts";
-import { spellingsOf } from "../../slack/on-call/words.ts";
 import { SCOPES, scopeOf, targetOf } from "../halts.ts";
 import { briefly } from "../records.ts";
 import { remote } from "../remote.ts";

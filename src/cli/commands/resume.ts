@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { KillRecord } from "../../api/operator-contract.ts";
+import { spellingsOf } from "../../api/typed-id.ts";
 import { Refusal } from "../../errors.ts";
-import { spellingsOf } from "../../slack/on-call/words.ts";
 import { killLines, scopeOf, targetOf } from "../halts.ts";
 import { remote } from "../remote.ts";
 import { printable, say, sayJson } from "../terminal.ts";

@@ -4,8 +4,8 @@ import type { Entry } from "../../audit/entry.ts";
 import type { Orm } from "../../db/database.ts";
 import type { KillTarget } from "../../kills/kill.ts";
 import { getKill, unreportedCalls } from "../../kills/queries.ts";
+import { withinBytes } from "../fit.ts";
 import { resumeButton } from "../on-call/buttons.ts";
-import { withinBytes } from "../on-call/fit.ts";
 import { halter, targetName } from "../on-call/order.ts";
 import {
   context,

@@ -1,6 +1,7 @@
 import type { KillScope } from "../../api/contract.ts";
 import { LIMITS } from "../../api/limits.ts";
-import { firstWord, reasonOf, spellingsOf, undecorated, unescapeSlack, unwrap } from "./words.ts";
+import { spellingsOf, undecorated } from "../../api/typed-id.ts";
+import { firstWord, reasonOf, unescapeSlack, unwrap } from "./words.ts";
 
 /** Slack's own limit on a message. */
 const MAX_LENGTH = 40_000;

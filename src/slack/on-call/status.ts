@@ -3,10 +3,10 @@ import type { Kill } from "../../kills/kill.ts";
 import { activeKills } from "../../kills/queries.ts";
 import { inline } from "../../policy/format.ts";
 import type { SlackContext } from "../context.ts";
+import { withinBytes } from "../fit.ts";
 import { context, date, mrkdwn, plain, plural, section } from "../text.ts";
 import type { Answer } from "./answer.ts";
 import { resumeButton } from "./buttons.ts";
-import { withinBytes } from "./fit.ts";
 import { halter, targetName } from "./order.ts";
 
 const MOST_KILLS = 8;

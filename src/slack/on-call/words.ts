@@ -1,16 +1,6 @@
 // Undoes what keyboards, pasting and Slack do to a command's text.
+import { QUOTES } from "../../api/typed-id.ts";
 
-const PAIRS: ReadonlyMap<string, string> = new Map([
-  ['"', '"'],
-  ["'", "'"],
-  ["`", "`"],
-  ["“", "”"],
-  ["‘", "’"],
-  ["„", "“"],
-  ["«", "»"],
-]);
-const OPENING = new Set("\"'`“”‘’„«*_~([<");
-const CLOSING = new Set("\"'`“”‘’»*_~)]>.,:;!");
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">" };
 
 /** The text as it was typed: Slack's links and entities undone, a mention left as `<@ID>`. */
@@ -39,35 +29,16 @@ export function unwrap(text: string): string {
 
 /** Splits off the first word, or the first quoted phrase with its quotes. */
 export function firstWord(text: string): [word: string, rest: string] {
-  const closer = PAIRS.get(text.charAt(0));
+  const closer = QUOTES.get(text.charAt(0));
   const quoted = closer ? Math.max(text.indexOf(closer, 1), 0) : 0;
   const space = text.slice(quoted).search(/\s/);
   return space < 0 ? [text, ""] : [text.slice(0, quoted + space), text.slice(quoted + space).trim()];
 }
 
-/** Without the quotes, emphasis and punctuation around it. A question mark stays: a question is no order. */
-export function undecorated(word: string): string {
-  let start = 0;
-  let end = word.length;
-  while (start < end && OPENING.has(word.charAt(start))) start++;
-  while (end > start && CLOSING.has(word.charAt(end - 1))) end--;
-  return word.slice(start, end).trim();
-}
-
-/** What an id may have been before it was decorated, most literal first: an id can end in `_` or `.` too. */
-export function spellingsOf(word: string): string[] {
-  const unpunctuated = word.replace(/[.,:;!]$/, "");
-  const isQuoted = PAIRS.get(unpunctuated.charAt(0)) === unpunctuated.at(-1);
-  const unquoted = isQuoted ? unpunctuated.slice(1, -1) : unpunctuated;
-  const bare = undecorated(word);
-  const dashed = bare.replaceAll("—", "--").replace(/[\u2010-\u2013]/g, "-");
-  return [...new Set([word, unpunctuated, unquoted, bare, dashed])].filter((spelling) => spelling !== "");
-}
-
 /** The free text after the target, without a leading dash or `--reason`, or quotes around all of it. */
 export function reasonOf(rest: string): string {
   const reason = rest.replace(/^(?:(?:--|—|–)reason(?:=|\s|$)|reason[:=]|[-—–:,]{1,2}(?:\s|$))/i, "").trim();
-  const closer = PAIRS.get(reason.charAt(0));
+  const closer = QUOTES.get(reason.charAt(0));
   const isQuoted = closer !== undefined && reason.indexOf(closer, 1) === reason.length - 1;
   return isQuoted ? reason.slice(1, -1).trim() : reason;
 }
