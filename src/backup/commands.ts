@@ -1,9 +1,10 @@
 // Each command resolves to the lines that it has to say.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { closing, NO_TIMEOUT, openDatabase } from "../db/connect.ts";
 import type { Orm } from "../db/database.ts";
 import { Refusal } from "../errors.ts";
-import { closing, NO_TIMEOUT, openDatabase, secretPath } from "../service/storage.ts";
+import { secretPath } from "../secrets/service-secret.ts";
 import { type Dump, withDump } from "./dump.ts";
 import { readBackup, writeBackup } from "./file.ts";
 import { load } from "./load.ts";

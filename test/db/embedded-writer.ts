@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs";
 import { sql } from "drizzle-orm";
 import { driverError } from "../../src/db/database.ts";
-import { openEmbedded } from "../../src/db/embedded.ts";
+import { openEmbedded } from "../../src/db/embedded/open.ts";
 
 const [dataDir, count] = process.argv.slice(2);
 const db = await openEmbedded(dataDir);

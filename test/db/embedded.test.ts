@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { type Database, rowsOf } from "../../src/db/database.ts";
-import { openEmbedded } from "../../src/db/embedded.ts";
-import { POSTGRES_MAJOR } from "../../src/db/embedded-directory.ts";
-import { keepUp } from "../../src/db/embedded-upkeep.ts";
+import { POSTGRES_MAJOR } from "../../src/db/embedded/directory.ts";
+import { openEmbedded } from "../../src/db/embedded/open.ts";
+import { keepUp } from "../../src/db/embedded/upkeep.ts";
 
 const root = mkdtempSync(join(tmpdir(), "countersign-embedded-"));
 afterAll(() => rmSync(root, { recursive: true }));

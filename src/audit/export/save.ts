@@ -2,7 +2,7 @@ import { createWriteStream, existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { flushPath } from "../../db/embedded-flush.ts";
+import { flushPath } from "../../db/flush.ts";
 import { Refusal } from "../../errors.ts";
 import type { Bytes } from "./lines.ts";
 

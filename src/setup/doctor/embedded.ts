@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../client/errors.ts";
-import { secretPath } from "../../service/storage.ts";
+import { secretPath } from "../../secrets/service-secret.ts";
 import { type Finding, failure, note, ok, warning } from "./finding.ts";
 import { secretFault } from "./secret.ts";
 
@@ -18,7 +18,7 @@ export async function* checkEmbedded(dataDir: string, env: NodeJS.ProcessEnv): A
       yield ok(`With no DATABASE_URL, \`serve\` will make the embedded database in ${dataDir}`);
       return;
     }
-    const { POSTGRES_MAJOR } = await import("../../db/embedded-directory.ts");
+    const { POSTGRES_MAJOR } = await import("../../db/embedded/directory.ts");
     const major = readFileSync(join(dataDir, "db", "PG_VERSION"), "utf8").trim();
     yield major === POSTGRES_MAJOR
       ? ok(`The embedded database is in ${dataDir}`)

@@ -1,4 +1,5 @@
 import { sql, TransactionRollbackError } from "drizzle-orm";
+import { connect } from "../../db/connect.ts";
 import { type Database, driverError, type Orm, rowsOf } from "../../db/database.ts";
 import { pendingMigrations } from "../../db/migrate.ts";
 import { briefly } from "../../db/transaction.ts";
@@ -6,7 +7,6 @@ import { Refusal } from "../../errors.ts";
 import type { Policy } from "../../policy/types.ts";
 import { liveReplicas } from "../../replicas/heartbeat.ts";
 import { openKeyring } from "../../secrets/keyring.ts";
-import { connect } from "../../service/storage.ts";
 import { type Finding, failure, ok } from "./finding.ts";
 import { judgeReplicas } from "./replicas.ts";
 import { secretFault } from "./secret.ts";

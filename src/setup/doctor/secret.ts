@@ -1,5 +1,5 @@
 import { messageOf } from "../../client/errors.ts";
-import { checkSecret } from "../../service/storage.ts";
+import { checkSecret } from "../../secrets/service-secret.ts";
 import { type Finding, failure } from "./finding.ts";
 
 export function secretFault(env: NodeJS.ProcessEnv): Finding | undefined {

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { type Orm, rowsOf } from "./database.ts";
+import { type Orm, rowsOf } from "../database.ts";
 
 /**
  * The work of the background processes that an embedded Postgres lacks. Without it the write-ahead log and dead

@@ -11,8 +11,8 @@ import {
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
-import { Refusal } from "../errors.ts";
-import { flushPath, flushTree } from "./embedded-flush.ts";
+import { Refusal } from "../../errors.ts";
+import { flushPath, flushTree } from "../flush.ts";
 
 /** The Postgres inside PGlite. A test fails when an upgrade changes it, since old data would stop opening. */
 export const POSTGRES_MAJOR = "19";

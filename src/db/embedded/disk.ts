@@ -4,8 +4,8 @@
 import { fsyncSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { Refusal } from "../errors.ts";
-import { flushPath } from "./embedded-flush.ts";
+import { Refusal } from "../../errors.ts";
+import { flushPath } from "../flush.ts";
 
 /** The parts of Emscripten's Node file system that PGlite leaves untyped. A directory has no `nfd`. */
 interface HostFiles {

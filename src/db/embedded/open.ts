@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { PGlite, types } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
-import type { Database } from "./database.ts";
-import { lockDirectory, prepareDirectory } from "./embedded-directory.ts";
-import { startOnDisk } from "./embedded-disk.ts";
-import { keepUp } from "./embedded-upkeep.ts";
+import type { Database } from "../database.ts";
+import { lockDirectory, prepareDirectory } from "./directory.ts";
+import { startOnDisk } from "./disk.ts";
+import { keepUp } from "./upkeep.ts";
 
 const UPKEEP_EVERY_MS = 30_000;
 
