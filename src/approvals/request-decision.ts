@@ -4,7 +4,8 @@ import { Refusal } from "../errors.ts";
 import type { Agent, Tool } from "../policy/types.ts";
 import type { Core } from "../service/core.ts";
 import { decide, LOOK_UP_AGAIN } from "./decide.ts";
-import { prepare, withLookups } from "./prepare.ts";
+import { withLookups } from "./lookups.ts";
+import { prepare } from "./prepare.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Waiters } from "./waiters.ts";
 
