@@ -169,21 +169,13 @@ FOR EACH STATEMENT EXECUTE FUNCTION audit_refuse_change();
 --> statement-breakpoint
 
 -- The one way to delete entries, for a role that has no DELETE on them. The last entry always stays.
--- A call that was stored as its entry alone is given the entry's text, or it could run again.
-CREATE FUNCTION audit_prune(through bigint) RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER
-SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
+CREATE FUNCTION audit_prune(through bigint) RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER AS $$
 DECLARE
   removed bigint;
 BEGIN
   PERFORM set_config('countersign.pruning', 'on', true);
-  WITH gone AS (
-    DELETE FROM audit_entries WHERE seq <= through AND seq < (SELECT max(seq) FROM audit_entries) RETURNING seq, entry
-  ), moved AS (
-    UPDATE calls SET doc = gone.entry FROM gone
-      WHERE key = CASE WHEN gone.entry::json ->> 'type' = 'decision' THEN (gone.entry::json ->> 'id')::uuid END
-        AND decision_seq = gone.seq
-  )
-  SELECT count(*) INTO removed FROM gone;
+  DELETE FROM audit_entries WHERE seq <= through AND seq < (SELECT max(seq) FROM audit_entries);
+  GET DIAGNOSTICS removed = ROW_COUNT;
   PERFORM set_config('countersign.pruning', 'off', true);
   RETURN removed;
 END $$;

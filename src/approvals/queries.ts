@@ -13,7 +13,12 @@ export function noSuchCall(): Refusal {
   return new Refusal("not_found", "There is no decision with this id.");
 }
 
-const parsed = (rows: { text: string }[]): Call[] => rows.map((row) => parseCall(row.text));
+type Row = { text: string | null };
+
+/** A call that has lost its entry is left out, so that it cannot hide the others from on-call. */
+function parsed(rows: Row[]): Call[] {
+  return rows.flatMap(({ text }) => (text === null ? [] : parseCall(text)));
+}
 
 export async function getCalls(orm: Orm, ids: readonly string[]): Promise<Call[]> {
   return parsed(
@@ -58,7 +63,7 @@ export async function listCalls(
     later,
   );
   // First in the index's own order: with outdated statistics, the planner would sort every call to break the ties.
-  const rows = await rowsOf<{ text: string }>(
+  const rows = await rowsOf<Row>(
     orm,
     sql`select ${callText} as text from (
           select key, created_at, decision_seq, doc from calls where ${listed}

@@ -8,6 +8,7 @@ import type { Core } from "../service/core.ts";
 import { headOf, lastCheckpoint, ownKeys, prunedThrough, storeCheckpoint } from "./checkpoints/store.ts";
 import { openCheckpoint, signCheckpoint } from "./checkpoints/token.ts";
 import type { Actor, Head } from "./entry.ts";
+import { handOverToCalls } from "./hand-over.ts";
 import { auditCheckpoints } from "./schema.ts";
 
 /** Few enough for one statement to end well within its timeout. */
@@ -98,7 +99,9 @@ export async function prune(core: Core, archived: Head, by: Actor, batch = BATCH
   });
   let removed = 0;
   for (let done = await prunedThrough(core.db.orm); done < archived.seq; done += batch) {
-    removed += await removeThrough(core, Math.min(done + batch, archived.seq));
+    const through = Math.min(done + batch, archived.seq);
+    await handOverToCalls(core.db.orm, { after: done, through });
+    removed += await removeThrough(core, through);
   }
   return removed;
 }

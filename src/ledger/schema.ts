@@ -49,8 +49,10 @@ export const calls = pgTable(
   ],
 );
 
-/** A row of `calls` as the text that `parseCall` reads. */
-export const callText = sql<string>`coalesce(doc, (select entry from audit_entries where seq = decision_seq))`;
+/** A row of `calls` as the text that `parseCall` reads. Null only if someone has tampered with the log. */
+export const callText = sql<
+  string | null
+>`coalesce(doc, (select entry from audit_entries where seq = decision_seq))`;
 
 export const runs = pgTable(
   "runs",

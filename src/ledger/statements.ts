@@ -32,7 +32,8 @@ export async function read(line: Line, keys: Keys): Promise<Stored> {
   const [first = "", ...rest] = (await line.ask(READ, keyLists(keys))).split(ROW);
   const [now, seq, hash] = first.split(FIELD);
   const rows = rest.map((text) => {
-    const [table, key, doc] = text.split(FIELD) as [Table, string, string];
+    const [table, key, doc] = text.split(FIELD) as [Table, string, string?];
+    if (!doc) throw new Error(`The audit entry of call ${key} is missing. Run countersign audit verify.`);
     return { table, key, doc };
   });
   return { now: Number(now), head: hash ? { seq: Number(seq), hash } : GENESIS, rows };

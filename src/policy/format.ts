@@ -14,6 +14,7 @@ export function formatValue(field: Field | undefined, value: Json | undefined): 
 
 /** Fits an agent's text into a sentence: one line, of bounded length, and marked where it is cut. */
 export function inline(text: string): string {
-  const cut = text.length > LONGEST_INSERT ? `${text.slice(0, LONGEST_INSERT).toWellFormed()}…` : text;
-  return cut.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ");
+  const cut = text.length > LONGEST_INSERT ? `${text.slice(0, LONGEST_INSERT)}…` : text;
+  // A cut here, or by a rule's own `substring`, can halve a character.
+  return cut.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, " ");
 }

@@ -1,9 +1,8 @@
 import { and, desc, gte, inArray, isNull, ne, sql } from "drizzle-orm";
 import type { Call } from "../approvals/call.ts";
-import { parseCall } from "../approvals/decided.ts";
 import type { Entry } from "../audit/entry.ts";
 import type { Orm } from "../db/database.ts";
-import { auditEntries, calls, callText } from "../ledger/schema.ts";
+import { auditEntries, calls } from "../ledger/schema.ts";
 import type { Ask } from "../policy/types.ts";
 import type { Volume } from "./report.ts";
 import { type Sample, sampleOf } from "./sample.ts";
@@ -29,7 +28,7 @@ export async function askedSamples(orm: Orm, { since, limit, endedOnly }: Sample
   while (samples.length < limit) {
     const size = Math.min(PAGE, limit - samples.length);
     const rows = await orm
-      .select({ key: calls.key, createdAt: calls.createdAt, text: callText })
+      .select({ key: calls.key, createdAt: calls.createdAt, doc: sql<string>`doc` })
       .from(calls)
       .where(
         and(
@@ -41,7 +40,7 @@ export async function askedSamples(orm: Orm, { since, limit, endedOnly }: Sample
       )
       .orderBy(desc(calls.createdAt), desc(calls.key))
       .limit(size);
-    const page = rows.map((row) => parseCall(row.text));
+    const page = rows.map((row) => JSON.parse(row.doc) as Call);
     const firstAsks = await asksBeforeEdits(orm, page);
     samples.push(...page.map((call) => sampleOf(call, firstAsks.get(call.id))));
     last = rows.at(-1);

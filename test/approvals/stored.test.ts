@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { SYSTEM } from "../../src/audit/entry.ts";
 import { prune } from "../../src/audit/prune.ts";
 import { calls } from "../../src/ledger/schema.ts";
-import { checkpoint, writeNotes } from "../audit/auditor.ts";
+import { checkpoint, tamper, writeNotes } from "../audit/auditor.ts";
 import { hasPostgres, note, refund, setUp } from "../support/service.ts";
 
 const DAY = 86_400_000;
@@ -76,3 +76,21 @@ test("pages of unreported calls miss none of those made in the same millisecond"
   }
   expect(listed.toSorted()).toEqual(answers.map(({ id }) => id).toSorted());
 });
+
+test.skipIf(!hasPostgres)(
+  "one whose entry was removed is never allowed, and spoils no kill's report",
+  async () => {
+    const world = await setUp();
+    const [lost, running] = [note(), note()];
+    for (const request of [lost, running, refund()]) await world.decide({ ...request, user: "asha" });
+    await tamper(world, "delete from audit_entries where seq = 1");
+
+    const fresh = await world.addReplica();
+    expect((await fresh.decide(lost)).status).toBe(500);
+    expect(world.logs.join()).toContain("is missing. Run countersign audit verify");
+    expect(await fresh.kill("all")).toMatchObject({
+      cancelled: 1,
+      unreported: [{ call_id: running.call_id }],
+    });
+  },
+);

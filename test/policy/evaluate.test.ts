@@ -225,3 +225,8 @@ test("any JSON gets a verdict and a summary, and only an owner's small amount is
   };
   fc.assert(fc.property(value(fc.integer({ min: -5, max: 15 })), value(fc.constant("lena")), check), SEEDED);
 });
+
+test("a reason holds no half of a character, wherever a rule cuts the text", () => {
+  const policy = policyWith({ rules: [{ deny: "true == true", reason: "{args.text.substring(0, 5)}" }] });
+  expect(reasonOf(decide(policy, { args: { text: "Nice😀 thanks" } }))).toBe("Nice\uFFFD");
+});
