@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { withSql } from "../test/support/database.ts";
 import { median, ms, whole } from "./rig/figures.ts";
 import { fresh, MIX } from "./rig/mix.ts";
 import { startBareRoute, startCerbos, startOpa } from "./rig/others.ts";
@@ -38,6 +39,15 @@ async function counted(system, options) {
   return result;
 }
 
+function report({ name }, results) {
+  const [rates, p50s, p99s] = ["rate", "p50", "p99"].map((figure) => results.map((result) => result[figure]));
+  const range = `${whole(Math.min(...rates))} to ${whole(Math.max(...rates))}`;
+  console.log(
+    `  ${name}: ${whole(median(rates))} a second (${range}), median ${ms(median(p50s))}, p99 ${ms(median(p99s))}`,
+  );
+  return { rate: median(rates), p50: median(p50s) };
+}
+
 /** Alternates between the systems, after a round to warm them, and gives each one's median round. */
 async function compare(systems, options) {
   const rounds = systems.map(() => []);
@@ -49,21 +59,30 @@ async function compare(systems, options) {
       if (round > 0) rounds[index].push(result);
     }
   }
-  return rounds.map((results, index) => {
-    const [rates, p50s, p99s] = ["rate", "p50", "p99"].map((name) => results.map((result) => result[name]));
-    const range = `${whole(Math.min(...rates))} to ${whole(Math.max(...rates))}`;
-    console.log(
-      `  ${systems[index].name}: ${whole(median(rates))} a second (${range}), median ${ms(median(p50s))}, p99 ${ms(median(p99s))}`,
-    );
-    return { rate: median(rates), p50: median(p50s) };
-  });
+  return rounds.map((results, index) => report(systems[index], results));
+}
+
+/**
+ * A new Postgres makes each 16 MB file of its write-ahead log while a commit waits. Once it has written
+ * `max_wal_size` it reuses them, as it does for the rest of its life, so the two are reported apart.
+ */
+async function breakIn(system, database) {
+  const isNew = (sql) =>
+    sql`select where pg_current_wal_lsn() - '0/0' < pg_size_bytes(current_setting('max_wal_size')) * 1.1`;
+  const results = [];
+  while ((await withSql(database, isNew)).length > 0)
+    results.push(await counted(system, { connections: 64, seconds: Number(values.seconds) }));
+  console.log("64 connections, while Postgres writes its first gigabyte of log");
+  report(system, results);
 }
 
 await withRig(async (rig) => {
-  const systems = [await rig.replica(await rig.database()), await startOpa(rig), await startCerbos(rig)];
+  const database = await rig.database();
+  const systems = [await rig.replica(database), await startOpa(rig), await startCerbos(rig)];
   for (const system of systems) await checkAnswers(system);
   assert.match(readFileSync(systems[1].log, "utf8"), /decision_id/, "OPA keeps no decision log");
 
+  await breakIn(systems[0], database);
   console.log("64 connections");
   const [ours, opa, cerbos] = await compare(systems, { connections: 64, seconds: Number(values.seconds) });
   console.log(
