@@ -55,7 +55,8 @@ export async function gather({ sql, slack, history, replicas, cluster }) {
     batches: await tx`select xmin::text as batch, locked from chaos_batches`,
     calls: docs(
       await tx`select coalesce(doc, (
-      select json_build_object('callId', data -> 'call_id', 'args', data -> 'args', 'status', status)::text
+      select json_build_object(
+        'callId', data -> 'call_id', 'args', data -> 'args', 'code', data -> 'code', 'status', status)::text
       from audit_entries, lateral (select entry::json -> 'data' as data) own where seq = decision_seq)) as doc
       from calls`,
     ),
