@@ -48,10 +48,15 @@ export class Scanner {
   constructor(entities: ReadonlySet<Entity>) {
     this.detectors = DETECTORS.filter(({ entity }) => entities.has(entity));
     this.hint = anyOf(this.detectors.map(({ hint }) => hint));
-    const longest = Math.max(...this.detectors.map(({ shortest }) => shortest));
+    const steps = new Set(this.detectors.map(({ shortest }) => shortest));
+    const longest = Math.max(...steps);
+    let sign: RegExp | undefined;
     for (let length = 0; length <= longest; length += 1) {
-      const hints = this.detectors.filter(({ shortest }) => shortest <= length).map(({ hint }) => hint);
-      this.signs.push(hints.length > 0 ? anyOf([...hints, MAY_BE_DISGUISED]) : undefined);
+      if (steps.has(length)) {
+        const fitting = this.detectors.filter(({ shortest }) => shortest <= length);
+        sign = anyOf([...fitting.map(({ hint }) => hint), MAY_BE_DISGUISED]);
+      }
+      this.signs.push(sign);
     }
   }
 
