@@ -1,8 +1,8 @@
 // Each command resolves to the lines that it has to say.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { closing, NO_TIMEOUT, openDatabase } from "../db/connect.ts";
 import type { Orm } from "../db/database.ts";
+import { databasePath } from "../db/embedded/layout.ts";
 import { Refusal } from "../errors.ts";
 import { secretPath } from "../secrets/service-secret.ts";
 import { type Dump, withDump } from "./dump.ts";
@@ -28,7 +28,7 @@ function using<T>({ url, dataDir }: Place, work: (orm: Orm) => Promise<T>): Prom
 
 function dumping<T>(source: Place, use: (dump: Dump) => Promise<T>): Promise<T> {
   // Opening would create one.
-  if (!source.url && !existsSync(join(source.dataDir, "db")))
+  if (!source.url && !existsSync(databasePath(source.dataDir)))
     throw new Refusal(
       "not_found",
       `There is no database in ${source.dataDir}. Name its folder with --data-dir.`,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { type Database, rowsOf } from "../../src/db/database.ts";
-import { POSTGRES_MAJOR } from "../../src/db/embedded/directory.ts";
+import { POSTGRES_MAJOR } from "../../src/db/embedded/layout.ts";
 import { openEmbedded } from "../../src/db/embedded/open.ts";
 import { keepUp } from "../../src/db/embedded/upkeep.ts";
 

@@ -13,9 +13,7 @@ import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
 import { Refusal } from "../../errors.ts";
 import { flushPath, flushTree } from "../flush.ts";
-
-/** The Postgres inside PGlite. A test fails when an upgrade changes it, since old data would stop opening. */
-export const POSTGRES_MAJOR = "19";
+import { databasePath, POSTGRES_MAJOR, versionPath } from "./layout.ts";
 
 /** The operating system holds the lock, so it ends with the process however that ends. Returns its release. */
 export function lockDirectory(dataDir: string): () => void {
@@ -42,10 +40,10 @@ async function create(dataDir: string, directory: string): Promise<void> {
 
 /** The directory of a database that this PGlite can open, made on first use. Call it under the lock. */
 export async function prepareDirectory(dataDir: string): Promise<string> {
-  const directory = join(dataDir, "db");
+  const directory = databasePath(dataDir);
   if (!existsSync(directory)) await create(dataDir, directory);
 
-  const versionFile = join(directory, "PG_VERSION");
+  const versionFile = versionPath(dataDir);
   if (!existsSync(versionFile)) {
     throw new Refusal("invalid", `${directory} is not a database. Move it away or use another --data-dir.`);
   }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { messageOf } from "../../client/errors.ts";
+import { databasePath, POSTGRES_MAJOR, versionPath } from "../../db/embedded/layout.ts";
 import { secretPath } from "../../secrets/service-secret.ts";
 import { type Finding, failure, note, ok, warning } from "./finding.ts";
 import { secretFault } from "./secret.ts";
@@ -14,12 +15,11 @@ export async function* checkEmbedded(dataDir: string, env: NodeJS.ProcessEnv): A
     let nearest = resolve(dataDir);
     while (!existsSync(nearest)) nearest = dirname(nearest);
     accessSync(`${nearest}/`, constants.W_OK);
-    if (!existsSync(join(dataDir, "db"))) {
+    if (!existsSync(databasePath(dataDir))) {
       yield ok(`With no DATABASE_URL, \`serve\` will make the embedded database in ${dataDir}`);
       return;
     }
-    const { POSTGRES_MAJOR } = await import("../../db/embedded/directory.ts");
-    const major = readFileSync(join(dataDir, "db", "PG_VERSION"), "utf8").trim();
+    const major = readFileSync(versionPath(dataDir), "utf8").trim();
     yield major === POSTGRES_MAJOR
       ? ok(`The embedded database is in ${dataDir}`)
       : failure(
