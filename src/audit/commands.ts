@@ -2,11 +2,12 @@
 import { pipeline } from "node:stream/promises";
 import { remote } from "../cli/remote.ts";
 import { say } from "../cli/terminal.ts";
+import { type Query, withQuery } from "../client/query.ts";
 import { resolveEndpoint } from "../client/transport.ts";
 import { Refusal } from "../errors.ts";
 import type { CheckpointView } from "./checkpoints/token.ts";
 import type { Entry, Head } from "./entry.ts";
-import { exportInFile, fetchExport, PATIENCE_MS, type Query, withQuery } from "./export/fetch.ts";
+import { exportInFile, fetchExport, PATIENCE_MS } from "./export/fetch.ts";
 import type { Bytes } from "./export/lines.ts";
 import { saveExport } from "./export/save.ts";
 import { Story } from "./story.ts";

@@ -1,19 +1,11 @@
 import { createReadStream, statSync } from "node:fs";
+import { type Query, withQuery } from "../../client/query.ts";
 import { type Endpoint, open } from "../../client/transport.ts";
 import { Refusal } from "../../errors.ts";
 import type { Bytes } from "./lines.ts";
 
 /** A filter that matches little keeps the service quiet while it reads, and pruning answers only when done. */
 export const PATIENCE_MS = 30 * 60_000;
-
-export type Query = Record<string, string | number | undefined>;
-
-export function withQuery(path: string, query: Query): string {
-  const given = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, `${value}`]],
-  );
-  return `${path}?${new URLSearchParams(given as [string, string][])}`;
-}
 
 /** An export as the service sends it. Throws if it stops short. */
 export async function* fetchExport(endpoint: Endpoint, query: Query = {}): AsyncGenerator<Uint8Array> {

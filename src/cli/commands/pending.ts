@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { DecisionRecord } from "../../api/contract.ts";
 import type { DecisionsPage } from "../../api/operator-contract.ts";
+import { withQuery } from "../../client/query.ts";
 import { injectionMarkers } from "../../guard/injection.ts";
 import { parsePositive } from "../numbers.ts";
 import { listedLines, pathOf, wholeLines } from "../records.ts";
@@ -55,11 +56,9 @@ async function list(flags: Flags): Promise<void> {
 }
 
 async function* calls({ unreported, agent, after }: Flags, pageSize: number): AsyncGenerator<DecisionRecord> {
-  const query = new URLSearchParams({ status: unreported ? "claimed" : "pending", limit: String(pageSize) });
-  if (agent !== undefined) query.set("agent", agent);
+  const query = { status: unreported ? "claimed" : "pending", limit: pageSize, agent };
   for (let cursor: string | null | undefined = after; cursor !== null; ) {
-    if (cursor !== undefined) query.set("after", cursor);
-    const page = await remote<DecisionsPage>("GET", `/v1/decisions?${query}`);
+    const page: DecisionsPage = await remote("GET", withQuery("/v1/decisions", { ...query, after: cursor }));
     yield* page.decisions;
     cursor = page.next;
   }
