@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Orm } from "../db/database.ts";
+import { callText } from "../ledger/schema.ts";
 import type { Entry } from "./entry.ts";
 import { pagesOf, type Range } from "./export/pages.ts";
 
@@ -11,7 +12,7 @@ export async function handOverToCalls(orm: Orm, range: Range): Promise<void> {
   for await (const page of pagesOf(orm, range, {})) {
     const entries = page.map(({ text }) => JSON.parse(text) as Entry);
     const ids = entries.flatMap(({ type, id }) => (type === "decision" ? id : []));
-    await orm.execute(sql`update calls set doc = (select entry from audit_entries where seq = decision_seq)
+    await orm.execute(sql`update calls set doc = ${callText}
       where key = any (string_to_array(${ids.join(",")}, ',')::uuid[]) and doc is null`);
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { code } from "../../api/contract.ts";
 import { isObject, type JsonObject } from "../../json/value.ts";
 import { checkDefined } from "../../policy/compile/names.ts";
 import { parseDocumentAs } from "../../policy/file/document.ts";
@@ -21,7 +22,7 @@ const inputs = section({
 const call = section({
   ...inputs.shape,
   expect: effect,
-  code: z.enum([
+  code: code.extract([
     "allowed",
     "needs_review",
     "unknown_tool",
