@@ -162,14 +162,16 @@ describe.skipIf(skipBrowser)("the page", () => {
       await page.getByRole("link", { name: "App Home" }).click();
       const home = page.getByRole("region", { name: "App Home" });
       await home.getByRole("button", { name: "Approve" }).hover();
-      /** Publishes between the two halves of a click, and lets the page hear of it. */
+      /** Publishes twice between the two halves of a click, and lets the page hear of it. */
       async function clickAcross(...blocks) {
         await page.mouse.down();
-        const heard = page.waitForResponse(async (answer) =>
-          (await answer.text().catch(() => "")).includes("News"),
-        );
-        await publish(section("News"), ...blocks);
-        await heard;
+        for (const text of ["Rumour", "News"]) {
+          const heard = page.waitForResponse(async (answer) =>
+            (await answer.text().catch(() => "")).includes(text),
+          );
+          await publish(section(text), ...blocks);
+          await heard;
+        }
         await page.evaluate(
           () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
         );

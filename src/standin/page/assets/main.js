@@ -83,7 +83,10 @@ function show(state) {
 
 async function load() {
   const asked = place;
-  const state = await fetchState({ ...asked, limit }).catch(() => undefined);
+  return { asked, state: await fetchState({ ...asked, limit }).catch(() => undefined) };
+}
+
+async function drawLoaded({ asked, state }) {
   await whenReleased();
   if (!state)
     byId("status").textContent = "The stand-in is not running. This page will reconnect when it is.";
@@ -95,11 +98,12 @@ let queued;
 
 /** One load at a time and at most one waiting, so an old answer never covers a newer one. */
 function refresh() {
-  queued ??= running.then(() => {
+  if (queued) return queued;
+  running = running.then(() => {
     queued = undefined;
-    return load().catch(reportError);
+    return load();
   });
-  running = queued;
+  queued = running.then(drawLoaded).catch(reportError);
   return queued;
 }
 
